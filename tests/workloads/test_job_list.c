@@ -131,6 +131,8 @@ static void refuses_bad_rows(void) {
     ASSERT_FILE_REFUSED("arrival,length,id\n1,2,\"a\n3,4,b\n", "input:2:", "never closed");
     ASSERT_FILE_REFUSED("arrival,length,id\n1,2,\"a\n3,4,\"b\"\n", "input:2:", "never closed");
     ASSERT_FILE_REFUSED("id,arrival,length\n1,0,2\n2,1,3\nTotal,1,5\n", "input:4:", "totals");
+    ASSERT_FILE_REFUSED("id,length,time:a,time:b\n1,200,,\n2,,3,4\n3,,inf,5\nTotal,200,3,9\n",
+                        "input:5:", "totals");
     ASSERT_REFUSED("<trace file='absent.csv'/>", "absent.csv", "cannot open");
     harness_write("input", "arrival,length\n1,2\n");
     ASSERT_REFUSED("<trace file='input' mips='5'/>", "test.xml:1:", "lengths are MI");

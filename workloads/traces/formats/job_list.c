@@ -64,8 +64,9 @@ typedef struct {
     int numeric_count;
     double values[FIELDS]; /* of the latest row */
     double total_length;
-    Graph *graph;    /* NULL without a column of parents */
-    char **suspects; /* by column: the names of unknown ones, in a list with no arrivals */
+    double *total_times; /* by target */
+    Graph *graph;        /* NULL without a column of parents */
+    char **suspects;     /* by column: the names of unknown ones, in a list with no arrivals */
     int64_t short_rows;
     GArray *time_columns; /* that of each of the log's targets */
 } JobList;
@@ -285,14 +286,21 @@ static const double *latest_times(const JobList *list) {
     return rows->len > 0 ? rows->pdata[rows->len - 1] : NULL;
 }
 
+/* Whether a cell is the sum of those above it. A spreadsheet's sum skips blanks and "inf". */
+static bool adds_up(double *sum, double cell) {
+    const bool is_sum = fabs(cell - *sum) < 1e-3 * *sum;
+    *sum += isfinite(cell) ? cell : 0;
+    return is_sum;
+}
+
 /* A spreadsheet's last row would otherwise run as one huge job. */
 static bool check_not_totals(JobList *list, GError **error) {
     static const char *const labels[] = {"total", "totals", "grand total", "sum", NULL};
-    const double total = list->total_length;
     const double *times = latest_times(list);
-    const double length = times && isfinite(*times) ? *times : list->values[LENGTH];
-    list->total_length += length;
-    if (fabs(length - total) >= 1e-3 * total || gs_find_name(labels, cell_of(list, ID)) < 0)
+    bool has_sum = adds_up(&list->total_length, list->values[LENGTH]);
+    for (guint i = 0; i < list->time_columns->len; i++)
+        has_sum |= adds_up(&list->total_times[i], times[i]);
+    if (!has_sum || gs_find_name(labels, cell_of(list, ID)) < 0)
         return true;
     return gs_lines_error(list->input->lines, error,
                           "this looks like a row of totals; remove it, or give the job another id");
@@ -365,7 +373,9 @@ bool read_job_list(Input *input, GError **error) {
     g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(suspects, sheet.width);
     g_autoptr(GArray) time_columns = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autofree double *total_times = g_new0(double, sheet.width);
     JobList list = {.input = input,
+                    .total_times = total_times,
                     .time_columns = time_columns,
                     .sheet = &sheet,
                     .suspects = (char **)suspects->pdata};
