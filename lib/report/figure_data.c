@@ -1,5 +1,7 @@
 #include "lib/report/figure_data.h"
 
+#include <gridspan/text.h>
+
 /* Of a column. Its name is the axis' label, then `detail`, and then the unit. */
 typedef struct {
     size_t offset; /* in a mark */
@@ -164,9 +166,30 @@ static void add_ranks(GsTable *table, const GsFigure *figure) {
     }
 }
 
+/* The first row names the columns. Later ones are cut or padded to fit. */
+static void add_rows(GsTable *table, const GsFigure *figure) {
+    const GArray *rows = figure_series(figure, figure->series->len - 1)->marks;
+    guint width = 0;
+    FOR_EACH_MARK (row, rows) {
+        g_auto(GStrv) cells = g_strsplit(row->text ? row->text : "", "\t", 0);
+        const guint count = g_strv_length(cells);
+        for (; row == mark_at(rows, 0) && width < count; width++)
+            gs_table_add_column(table, cells[width]);
+        for (guint i = 0; row > mark_at(rows, 0) && i < width; i++) {
+            double number;
+            if (i < count && g_strcmp0(gs_scan_number(cells[i], '.', &number), "") == 0)
+                gs_table_add_number(table, number);
+            else
+                add_text(table, i < count ? cells[i] : NULL);
+        }
+    }
+}
+
 GsTable *figure_data(const GsFigure *figure) {
     GsTable *table = gs_table_new(0);
-    if (figure->spec.kind == GS_FIGURE_GRAPH || figure->spec.kind == GS_FIGURE_TREE)
+    if (figure->spec.kind == GS_FIGURE_TABLE)
+        add_rows(table, figure);
+    else if (figure->spec.kind == GS_FIGURE_GRAPH || figure->spec.kind == GS_FIGURE_TREE)
         add_graph(table, figure);
     else if (figure->spec.kind == FIGURE_RANKS)
         add_ranks(table, figure);

@@ -10,6 +10,7 @@
 
 enum {
     LONGEST_FILE_NAME = 80,
+    MOST_ROWS_AMONG_RUNS = 20, /* or a table for each run makes a book of the page */
 };
 
 static char **cells_of(const GArray *rows, guint row) {
@@ -27,23 +28,6 @@ static uint64_t numeric_columns(const GArray *rows) {
                 columns &= ~((uint64_t)1 << column);
     }
     return columns;
-}
-
-static void add_table(Page *page, GsFigure *figure) {
-    page_text(page, "h5", figure->spec.title);
-    page_add(page, "<div class=\"scroll\"><table>\n");
-    const GArray *rows = figure_marks(figure);
-    const uint64_t numeric = numeric_columns(rows);
-    for (guint i = 0; i < rows->len; i++) {
-        g_auto(GStrv) cells = cells_of(rows, i);
-        page_add(page, "<tr>");
-        uint64_t is_numeric = numeric;
-        for (char **cell = cells; *cell; cell++, is_numeric >>= 1)
-            page_table_cell(page, i == 0, is_numeric & 1, *cell);
-        page_add(page, "</tr>\n");
-    }
-    page_add(page, "</table></div>\n");
-    page_text(page, "figcaption", figure->spec.caption);
 }
 
 /* The path within the folder, without an ending. The page owns it. */
@@ -94,14 +78,17 @@ static void explain_peaks(GsFigure *figure) {
                    peak);
 }
 
+/* A table has no drawing, and saves only its data. */
 static void save_and_caption(Page *page, GsFigure *figure, const GString *svg, const char *prefix) {
     const char *stem = claim_files(page, prefix, figure->spec.name);
     explain_peaks(figure);
     page_add(page, "<figcaption>");
     append_escaped(page->html, figure->spec.caption);
     page_add(page, "<span class=\"files\">");
-    save_and_link(page, stem, "svg", svg);
-    save_pdf(page, figure, stem);
+    if (svg) {
+        save_and_link(page, stem, "svg", svg);
+        save_pdf(page, figure, stem);
+    }
     g_autoptr(GsTable) data = figure_data(figure);
     g_autoptr(GString) csv = g_string_new(NULL);
     gs_table_write(data, GS_FORMAT_CSV, csv);
@@ -119,6 +106,28 @@ void page_save_figure(Page *page, GsFigure *figure, const char *prefix) {
     save_and_caption(page, figure, svg, prefix);
 }
 
+static void add_table(Page *page, GsFigure *figure, const char *prefix) {
+    page_text(page, "h5", figure->spec.title);
+    page_add(page, "<div class=\"scroll\"><table>\n");
+    const GArray *rows = figure_marks(figure);
+    const uint64_t numeric = numeric_columns(rows);
+    const guint shown =
+        page->results->runs->len > 1 ? MIN(rows->len, MOST_ROWS_AMONG_RUNS + 1) : rows->len;
+    if (shown < rows->len)
+        figure_explain(figure, "These are the first %u rows, and the CSV file has %u.", shown - 1,
+                       rows->len - 1);
+    for (guint i = 0; i < shown; i++) {
+        g_auto(GStrv) cells = cells_of(rows, i);
+        page_add(page, "<tr>");
+        uint64_t is_numeric = numeric;
+        for (char **cell = cells; *cell; cell++, is_numeric >>= 1)
+            page_table_cell(page, i == 0, is_numeric & 1, *cell);
+        page_add(page, "</tr>\n");
+    }
+    page_add(page, "</table></div>\n");
+    save_and_caption(page, figure, NULL, prefix);
+}
+
 static void add_drawing(Page *page, GsFigure *figure, const char *prefix) {
     g_autoptr(GString) svg = draw_svg(figure);
     g_string_append_printf(page->html, "<div class=\"scroll\">%s</div>\n", svg->str);
@@ -131,7 +140,7 @@ void page_figure(Page *page, GsFigure *figure, const char *prefix) {
     page_add(page, is_table || figure->spec.kind == FIGURE_GANTT ? "<figure class=\"wide\">"
                                                                  : "<figure>");
     if (is_table)
-        add_table(page, figure);
+        add_table(page, figure, prefix);
     else
         add_drawing(page, figure, prefix);
     page_add(page, "</figure>\n");
