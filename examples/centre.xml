@@ -1,6 +1,6 @@
 <!-- This replays a Slurm log. To replay your own, set "log", "machines" and "pes". -->
 <scenario name="centre" metric="mean_bounded_slowdown"
-          description="What if a computing centre changed its queue order, or bought more machines?">
+          description="How much does waiting slow the jobs in a computing centre's log?">
   <param name="log" value="centre-jobs.txt"/>
   <param name="machines" value="50"/>
   <param name="pes" value="16"/>

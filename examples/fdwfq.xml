@@ -6,7 +6,7 @@
 
      `static` has the weights that FDWFQ gives under heavy loss, whatever the loss is. -->
 <!-- quick: duration=5min slack=10 load=1.2 -->
-<scenario name="fdwfq" seed="1" baseline="round-robin"
+<scenario name="fdwfq" seed="1" baseline="wfq" subjects="fdwfq"
           description="With the same instances, do fuzzy queue weights protect important requests
                        better than fixed weights?"
           metrics="loss_ratio_2, loss_ratio_0, loss_ratio">

@@ -5,6 +5,7 @@
      failures and false alarms, so that many replications are cheap. -->
 <!-- quick: days=0.1 -->
 <scenario name="market-parts" seed="1" baseline="market"
+          subjects="no-auction, no-monitoring, no-control"
           description="Which part of the market brings its gains: the auction, the monitoring or the
                        control?"
           metrics="mean_wait, restarts, utilisation_spread, max_wait">

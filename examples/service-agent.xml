@@ -6,9 +6,9 @@
      may create more, so read instance_hours beside loss_ratio. `wfq-matched` has as many instances
      as the fuzzy agent has on average. -->
 <!-- quick: duration=60s rate=1,4 size=6 -->
-<scenario name="service-agent" seed="1" baseline="round-robin-10"
-          description="As requests come faster, which loses the fewest: the fuzzy service agent, the
-                       paper's pools of 10 instances, or a fixed pool as large as the agent's?"
+<scenario name="service-agent" seed="1" baseline="wfq-10" subjects="fuzzy"
+          description="Does the fuzzy service agent lose fewer requests than the paper's pool of 10
+                       instances, and with how many instances?"
           metrics="loss_ratio, mean_instances">
   <param name="size" value="2.5,6,9"/>
   <param name="rate" value="1,2,3,4,5,6"/>

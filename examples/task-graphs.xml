@@ -1,7 +1,7 @@
 <!-- Drawn graphs run on four machines around one switch, first with links that each transfer has to
      itself, as the schedulers assume. -->
 <!-- quick: tasks=8 graphs=2 -->
-<scenario name="task-graphs" seed="1" baseline="mct"
+<scenario name="task-graphs" seed="1" baseline="mct" subjects="heft, graph-search"
           description="Do the gains of a plan survive when transfers compete?">
   <param name="shared" value="false, true"/>
   <param name="ccr" value="2"/>

@@ -1,5 +1,5 @@
 <!-- A survey sends twenty batches of images through one pipeline, each with a deadline. -->
-<scenario name="workflow" seed="1"
+<scenario name="workflow" seed="1" metrics="deadline_misses, deadline_delay, workflow_response"
           description="Does a pipeline of five tasks meet its deadlines on two small sites?">
   <resource name="fast"><machine pes="4" mips="2000"/></resource>
   <resource name="wide"><machine pes="8" mips="1000"/></resource>

@@ -62,6 +62,7 @@ typedef struct {
     GsRanking overall; /* across the points, or that of the only one */
     GArray *classes;   /* of GsRanking, across the matrices of each; empty for under two classes */
     int baseline;      /* the contender that the others are measured against; -1 for none */
+    GArray *subjects;  /* of int: the others that the question names */
     char **shown;      /* the metrics that matter, the ranked one first, and then NULL */
 } GsAnalysis;
 

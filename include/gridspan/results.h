@@ -57,6 +57,7 @@ typedef struct {
     /* What the experiment asks. None of it changes a run, and each may be NULL. */
     char *description; /* the question, in the user's words */
     char *baseline;    /* the contender that the others are measured against */
+    char **subjects;   /* the contenders that the answer is about, if not the best */
     char **metrics;    /* those that matter, in order; each may start with "min:" or "max:" */
     char *figure;      /* the name of the report's main figure */
 

@@ -295,7 +295,8 @@ static bool has_baseline(const GsExperiment *experiment, GError **error) {
         label_entrant_run(state, run);
         g_ptr_array_add(plan, run);
     }
-    return check_baseline(experiment->results, plan, error);
+    return check_contender(experiment->results, plan, "baseline", experiment->results->baseline,
+                           error);
 }
 
 GsExperiment *gs_experiment_new_for_matrices(const GsComparison *comparison,

@@ -1,5 +1,6 @@
-/* The command line may leave out the contender that is the scenario's baseline, or the broker that
- * has one of its metrics. So a name is a mistake only if the scenario as written lacks it too. */
+/* The command line may leave out a contender that the scenario's question names, or the broker
+ * that has one of its metrics. So a name is a mistake only if the scenario as written lacks it too.
+ */
 #include "lib/experiment/question.h"
 
 #include "lib/experiment/namesakes.h"
@@ -42,33 +43,48 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
     return g_steal_pointer(&runs);
 }
 
-static bool has_baseline(const GsScenario *scenario, const GsResults *results, GError **error) {
-    g_autoptr(GPtrArray) runs = results->baseline ? plan_runs(scenario) : NULL;
+static bool has_contender(const GsScenario *scenario, const GsResults *results, const char *role,
+                          const char *name, GError **error) {
+    g_autoptr(GPtrArray) runs = name ? plan_runs(scenario) : NULL;
     GsResults view = *results;
     g_autofree char **parameters = view.parameters =
         g_memdup2(results->parameters, (g_strv_length(results->parameters) + 1) * sizeof(char *));
     parameters[gs_scenario_parameter_count(scenario)] = NULL; /* --set may have added some */
-    return !runs || check_baseline(&view, runs, error);
+    return !runs || check_contender(&view, runs, role, name, error);
+}
+
+static bool was_written(const GsScenario *scenario, const GsResults *results, const char *role,
+                        const char *name, GError **error) {
+    g_autoptr(GsScenario) written = as_written(scenario);
+    return !written || has_contender(written, results, role, name, error) || blame(scenario, error);
 }
 
 static bool adopt_baseline(GsResults *results, const GsScenario *scenario, const char *baseline,
                            GError **error) {
     results_ask(results, NULL, baseline, NULL);
-    if (has_baseline(scenario, results, NULL))
+    if (has_contender(scenario, results, "baseline", results->baseline, NULL))
         return true;
-    g_autoptr(GsScenario) written = as_written(scenario);
-    const bool is_left_out = !written || has_baseline(written, results, error);
-    g_clear_pointer(&results->baseline, g_free);
-    return is_left_out || blame(scenario, error);
+    g_autofree char *missing = g_steal_pointer(&results->baseline);
+    return was_written(scenario, results, "baseline", missing, error);
 }
 
-static char **list_metrics(const GsSetupSummary *summary) {
+static char **split_list(const char *text, const char *separators) {
     g_autoptr(GStrvBuilder) list = g_strv_builder_new();
-    g_auto(GStrv) words = g_strsplit_set(summary->metrics ? summary->metrics : "", ", ", -1);
-    for (char **word = words; *word; word++)
-        if (**word)
-            g_strv_builder_add(list, *word);
+    g_auto(GStrv) items = g_strsplit_set(text ? text : "", separators, -1);
+    for (char **item = items; *item; item++)
+        if (*g_strstrip(*item))
+            g_strv_builder_add(list, *item);
     return g_strv_builder_end(list);
+}
+
+static bool adopt_subjects(GsResults *results, const GsScenario *scenario, const char *subjects,
+                           GError **error) {
+    results->subjects = subjects ? split_list(subjects, ",") : NULL;
+    for (char **name = results->subjects; name && *name; name++)
+        if (!has_contender(scenario, results, "subject", *name, NULL) &&
+            !was_written(scenario, results, "subject", *name, error))
+            return false;
+    return true;
 }
 
 static bool is_left_out(const GsScenario *scenario, const char *base_folder, char *metric,
@@ -84,7 +100,7 @@ static bool adopt_metrics(GsExperiment *experiment, const GsScenario *scenario,
                           const GsSetupSummary *summary, const char *base_folder, GError **error) {
     const char *chosen = experiment->options.metric;
     const char *ranked = chosen ? chosen : summary->metric;
-    g_auto(GStrv) listed = list_metrics(summary);
+    g_auto(GStrv) listed = split_list(summary->metrics, ", ");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)listed);
     if (ranked)
@@ -129,8 +145,10 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     results->figure = g_strdup(summary->figure);
     if (!options->description)
         results_ask(results, summary->description, NULL, NULL);
-    return (options->baseline ? has_baseline(scenario, results, error)
-                              : adopt_baseline(results, scenario, summary->baseline, error)) &&
+    return (options->baseline
+                ? has_contender(scenario, results, "baseline", results->baseline, error)
+                : adopt_baseline(results, scenario, summary->baseline, error)) &&
+           adopt_subjects(results, scenario, summary->subjects, error) &&
            adopt_metrics(experiment, scenario, summary, base_folder, error) &&
            has_columns(experiment, scenario, base_folder, error);
 }

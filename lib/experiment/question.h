@@ -1,4 +1,4 @@
-/* What a scenario asks: its description, its baseline and the metrics that matter. */
+/* What a scenario asks: its description, its baseline, its subjects and the metrics that matter. */
 #pragma once
 
 #include "lib/experiment/experiment.h"

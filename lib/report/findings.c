@@ -60,21 +60,6 @@ void add_question_and_answer(Page *page) {
     add_sentences(page, "p class=\"caveat\"", caveats);
 }
 
-/* The verdict, without what the top of the page has said. */
-static void add_verdict(Page *page) {
-    g_auto(GStrv) verdict = gs_analysis_verdict(page->analysis);
-    g_auto(GStrv) caveats = gs_results_caveats(page->results);
-    g_autofree char *answer = gs_analysis_answer(page->analysis);
-    g_autoptr(GPtrArray) rest = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    for (char **sentence = verdict; *sentence; sentence++) {
-        char *news = *sentence + (g_str_has_prefix(*sentence, answer) ? strlen(answer) : 0);
-        news += *news == ' ';
-        if (*news && !g_strv_contains((const char *const *)caveats, news))
-            g_ptr_array_add(rest, news);
-    }
-    add_sentences(page, "p", (char **)rest->pdata);
-}
-
 void add_findings(Page *page) {
     if (page->lacks_named_figure) {
         g_autofree char *note = g_strdup_printf(
@@ -84,8 +69,10 @@ void add_findings(Page *page) {
         page_text(page, "p class=\"caveat\"", note);
     }
     g_auto(GStrv) notes = gs_analysis_notes(page->analysis);
+    g_auto(GStrv) caveats = gs_results_caveats(page->results); /* they are at the top */
     Fold fold = page_begin_fold(page, "All findings", false);
-    add_verdict(page);
+    g_auto(GStrv) verdict = gs_analysis_verdict(page->analysis);
+    add_sentences(page, "p", verdict + g_strv_length(caveats));
     page_end_fold(page, fold);
     /* A note may say that a setting did not act, so a few stay in view. */
     g_autofree char *title = g_strdup_printf("Notes (%u)", g_strv_length(notes));

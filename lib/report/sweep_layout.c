@@ -119,11 +119,13 @@ static void draw_series(Sweep *sweep, int series, int *room) {
     sweep->is_drawn[series] = true;
 }
 
-/* The baseline, and then the best, as many as can be told apart. */
+/* The baseline, the subjects, and then the best, as many as can be told apart. */
 static void draw_the_best(const GsAnalysis *analysis, Sweep *sweep) {
     int room = sweep->across == NONE ? MOST_BARS : MOST_SERIES;
     if (sweep->apart == NONE && analysis->baseline >= 0)
         draw_series(sweep, analysis->baseline, &room);
+    for (guint i = 0; sweep->apart == NONE && i < analysis->subjects->len && room > 1; i++)
+        draw_series(sweep, g_array_index(analysis->subjects, int, i), &room);
     for (int i = 0; i < (int)sweep->series->len && room > 0; i++)
         draw_series(sweep, sweep->apart == NONE ? analysis->overall.standings[i].contender : i,
                     &room);

@@ -272,8 +272,12 @@ static void add_metric(Page *page, const Sweep *sweep, const char *metric) {
     for (int i = 0; i < count; i++)
         figures[i]->spec.y.is_log = is_log;
     figures_share_range(figures, count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        /* With one replication, any of the variation may be noise. */
+        if (is_one_draw(page->analysis) && !is_log)
+            figures[i]->shared.widest_band = INFINITY;
         add_panel(page, sweep, panels[i], &measure, figures[i]);
+    }
 }
 
 /* Between contenders or points. What only the seeds change would give equal bars. */

@@ -104,6 +104,7 @@ GsAnalysis *gs_analysis_new(const GsResults *results, const char *metric, GError
     g_autoptr(GsAnalysis) analysis = g_new(GsAnalysis, 1);
     *analysis = (GsAnalysis){.results = results,
                              .baseline = -1,
+                             .subjects = g_array_new(FALSE, FALSE, sizeof(int)),
                              .swept = g_array_new(FALSE, FALSE, sizeof(int)),
                              .points = g_ptr_array_new_with_free_func(free_point),
                              .overall = {.name = "", .friedman_p = NAN},
@@ -136,6 +137,7 @@ void gs_analysis_free(GsAnalysis *analysis) {
     g_free(analysis->metric);
     g_strfreev(analysis->shown);
     g_strfreev(analysis->contenders);
+    g_array_unref(analysis->subjects);
     g_array_unref(analysis->swept);
     g_ptr_array_unref(analysis->points);
     clear_ranking(&analysis->overall);

@@ -179,7 +179,15 @@ static int find_contender(const GPtrArray *lists, char *const *names, const GArr
     return matches == 1 ? found : -1;
 }
 
-/* Fills in the swept parameters, the contenders and the baseline. Returns each run's contender. */
+bool is_subject(const GsAnalysis *analysis, int contender) {
+    for (guint i = 0; i < analysis->subjects->len; i++)
+        if (g_array_index(analysis->subjects, int, i) == contender)
+            return true;
+    return false;
+}
+
+/* Fills in the swept parameters, the contenders, and those that the question names. Returns each
+ * run's contender. */
 static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs) {
     const GsResults *results = analysis->results;
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(int));
@@ -196,18 +204,28 @@ static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs)
     analysis->contenders = name_contenders(contenders.lists, parameters);
     analysis->baseline =
         find_contender(contenders.lists, analysis->contenders, parameters, results->baseline);
+    for (char **name = results->subjects; name && *name; name++) {
+        const int subject =
+            find_contender(contenders.lists, analysis->contenders, parameters, *name);
+        if (subject >= 0 && subject != analysis->baseline && !is_subject(analysis, subject))
+            g_array_append_val(analysis->subjects, subject);
+    }
     return contender_of;
 }
 
-bool check_baseline(const GsResults *results, const GPtrArray *runs, GError **error) {
-    if (!results->baseline)
+bool check_contender(const GsResults *results, const GPtrArray *runs, const char *role,
+                     const char *name, GError **error) {
+    if (!name)
         return true;
+    GsResults asked = *results;
+    asked.baseline = (char *)name;
+    asked.subjects = NULL;
     g_autoptr(GArray) swept = g_array_new(FALSE, FALSE, sizeof(int));
-    GsAnalysis analysis = {.results = results, .swept = swept};
+    GsAnalysis analysis = {.results = &asked, .swept = swept};
     g_hash_table_unref(group_contenders(&analysis, runs));
     g_auto(GStrv) names = analysis.contenders;
     return analysis.baseline >= 0 ||
-           gs_unknown_name_error(error, "baseline", results->baseline, (const char *const *)names);
+           gs_unknown_name_error(error, role, name, (const char *const *)names);
 }
 
 /* Only a replication that every contender has finished is a fair comparison. */

@@ -3,10 +3,13 @@
 
 #include <gridspan/analysis.h>
 
-/* Fills in the contenders, the baseline, the swept parameters, and the points without their
- * rankings. */
+/* Fills in the contenders, the baseline, the subjects, the swept parameters, and the points without
+ * their rankings. */
 void group_runs(GsAnalysis *analysis);
 
-/* That the results' baseline, if they have one, is a contender of these runs. The runs need only
- * their labels, and so may be planned ones. */
-bool check_baseline(const GsResults *results, const GPtrArray *runs, GError **error);
+bool is_subject(const GsAnalysis *analysis, int contender);
+
+/* That the name, unless it is NULL, is a contender of these runs. The role, such as "baseline", is
+ * for the message. The runs need only their labels, and so may be planned ones. */
+bool check_contender(const GsResults *results, const GPtrArray *runs, const char *role,
+                     const char *name, GError **error);

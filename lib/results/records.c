@@ -157,6 +157,7 @@ GString *results_to_json(const GsResults *results) {
         results->bound, "runs", results->planned_runs, "selection", results->is_selection);
     set_optional(object, "description", text_to_json(results->description));
     set_optional(object, "baseline", text_to_json(results->baseline));
+    set_optional(object, "subjects", texts_to_json(results->subjects));
     set_optional(object, "metrics", texts_to_json(results->metrics));
     set_optional(object, "figure", text_to_json(results->figure));
     set_optional(object, "templates", texts_to_json(results->templates));
@@ -199,6 +200,7 @@ GsResults *results_from_json(json_t *object, GError **error) {
                            .scenario = text_at(object, "scenario"),
                            .description = text_at(object, "description"),
                            .baseline = text_at(object, "baseline"),
+                           .subjects = optional_texts(object, "subjects"),
                            .metrics = optional_texts(object, "metrics"),
                            .figure = text_at(object, "figure"),
                            .templates = optional_texts(object, "templates"),

@@ -40,6 +40,7 @@ void gs_results_free(GsResults *results) {
     g_strfreev(results->damage);
     g_free(results->description);
     g_free(results->baseline);
+    g_strfreev(results->subjects);
     g_strfreev(results->metrics);
     g_free(results->figure);
     g_strfreev(results->templates);
@@ -80,7 +81,8 @@ void results_ask(GsResults *results, const char *description, const char *baseli
 bool gs_results_ask(GsResults *results, const char *description, const char *baseline,
                     const char *metric, GError **error) {
     results_ask(results, description, baseline, metric);
-    return !baseline || check_baseline(results, results->runs, error);
+    return !baseline ||
+           check_contender(results, results->runs, "baseline", results->baseline, error);
 }
 
 char **gs_results_caveats(const GsResults *results) {

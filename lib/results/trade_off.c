@@ -11,7 +11,8 @@
 typedef struct {
     bool is_up;
     guint count;
-    double least, most; /* of the ratios */
+    double least, most;      /* of the ratios */
+    guint at_least, at_most; /* their points */
     bool lacks_ratio;
     Contrast widest;
 } Moves;
@@ -23,10 +24,16 @@ typedef struct {
     Moves usual, contrary; /* the first has at least as many points */
 } Change;
 
-static void add_move(Moves *moves, Contrast contrast) {
+static void add_move(Moves *moves, Contrast contrast, guint point) {
     const double ratio = contrast.own / contrast.other;
-    moves->least = moves->count > 0 ? fmin(moves->least, ratio) : ratio;
-    moves->most = moves->count > 0 ? fmax(moves->most, ratio) : ratio;
+    if (moves->count == 0 || ratio < moves->least) {
+        moves->least = ratio;
+        moves->at_least = point;
+    }
+    if (moves->count == 0 || ratio > moves->most) {
+        moves->most = ratio;
+        moves->at_most = point;
+    }
     moves->lacks_ratio |= contrast.own < 0 || contrast.other <= 0;
     if (fabs(contrast.own - contrast.other) > fabs(moves->widest.own - moves->widest.other))
         moves->widest = contrast;
@@ -45,7 +52,7 @@ static Change measure_change(const GsAnalysis *analysis, const char *metric,
         change.is_tested |= !isnan(at->p_value);
         if (!gs_same_figure(at->own, at->other) && !(at->p_value >= GS_SIGNIFICANCE) &&
             fabs(at->own / at->other - 1) >= least_change)
-            add_move(at->own > at->other ? &rises : &falls, *at);
+            add_move(at->own > at->other ? &rises : &falls, *at, (guint)(at - contrasts));
     }
     change.usual = rises.count > falls.count ? rises : falls;
     change.contrary = rises.count > falls.count ? falls : rises;
@@ -58,8 +65,18 @@ static void add_difference(GString *text, const GsAnalysis *analysis, const char
     const double typical = fmax(fabs(widest.own), fabs(widest.other));
     g_autofree char *before = format_quantity(analysis, metric, widest.other, typical);
     g_autofree char *after = format_quantity(analysis, metric, widest.own, typical);
-    g_string_append_printf(text, " %sfrom %s to %s", moves->count > 1 ? "at most " : "", before,
-                           after);
+    g_autofree char *step =
+        format_quantity(analysis, metric, fabs(widest.own - widest.other), typical);
+    if (moves->count > 1)
+        g_string_append_printf(text, " by up to %s", step);
+    else
+        g_string_append_printf(text, " from %s to %s", before, after);
+}
+
+/* Along one parameter, how the ranked metric's change depends on it is part of the answer. */
+static bool names_points(const GsAnalysis *analysis, const char *metric, const Moves *moves) {
+    return analysis->results->scenario && analysis->swept->len == 1 &&
+           moves->count == analysis->points->len && strcmp(metric, analysis->metric) == 0;
 }
 
 /* As " by 5.0 to 7.5%", or in figures where a ratio would say nothing. */
@@ -75,9 +92,16 @@ static void add_size(GString *text, const GsAnalysis *analysis, const char *metr
     g_autofree char *low = is_factor ? format_factor(slightest) : format_percent(slightest - 1);
     g_autofree char *high = is_factor ? format_factor(greatest) : format_percent(greatest - 1);
     g_string_append(text, is_factor ? " by a factor of " : " by ");
-    if (strcmp(low, high) != 0)
-        g_string_append_printf(text, "%s to ", low);
-    g_string_append_printf(text, "%s%s", high, is_factor ? "" : "%");
+    const char *unit = is_factor ? "" : "%";
+    if (strcmp(low, high) == 0)
+        g_string_append_printf(text, "%s%s", high, unit);
+    else if (names_points(analysis, metric, moves))
+        g_string_append_printf(
+            text, "%s%s (%s) to %s%s (%s)", low, unit,
+            point_at(analysis, moves->is_up ? moves->at_least : moves->at_most)->name, high, unit,
+            point_at(analysis, moves->is_up ? moves->at_most : moves->at_least)->name);
+    else
+        g_string_append_printf(text, "%s to %s%s", low, high, unit);
 }
 
 /* Where it holds stands in parentheses, so that it is not read as said of the whole list. */
@@ -88,13 +112,20 @@ static char *describe_change(const GsAnalysis *analysis, const Change *change) {
     add_size(text, analysis, change->metric, &change->usual);
     if (change->usual.count == change->points)
         return g_string_free(text, FALSE);
-    g_string_append_printf(text, " (%s%s %u of the %u %s", change->is_tested ? "clearly " : "",
-                           preposition, change->usual.count, change->points,
-                           point_word(analysis->results, true));
-    if (change->contrary.count > 0) {
-        g_string_append_printf(text, "; %s %u it %s", preposition, change->contrary.count,
-                               change->contrary.is_up ? "rises" : "falls");
-        add_size(text, analysis, change->metric, &change->contrary);
+    g_string_append_printf(text, " (%s%s ", change->is_tested ? "clearly " : "", preposition);
+    if (change->points == 2)
+        g_string_append(text, point_at(analysis, change->usual.at_most)->name);
+    else
+        g_string_append_printf(text, "%u of the %u %s", change->usual.count, change->points,
+                               point_word(analysis->results, true));
+    const Moves *contrary = &change->contrary;
+    if (contrary->count > 0) {
+        g_autofree char *count = g_strdup_printf("%u others", contrary->count);
+        g_string_append_printf(text, "; %s %s it %s", preposition,
+                               contrary->count == 1 ? point_at(analysis, contrary->at_most)->name
+                                                    : count,
+                               contrary->is_up ? "rises" : "falls");
+        add_size(text, analysis, change->metric, contrary);
     }
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
@@ -168,7 +199,9 @@ static void add_changes(GString *text, const GsAnalysis *analysis, char **metric
     g_autofree Change *changes = g_new0(Change, count);
     for (guint i = 0; i < count; i++)
         changes[i] = measure_change(analysis, metrics[i], contrasts + (size_t)i * points, points);
-    add_unmoved(text, analysis, changes, count, add_clauses(text, analysis, changes, count));
+    const bool others_move = add_clauses(text, analysis, changes, count);
+    if (!others_move || analysis->subjects->len < 2) /* or the answer grows too long */
+        add_unmoved(text, analysis, changes, count, others_move);
 }
 
 void add_trade_off(GString *text, const GsAnalysis *analysis, int contender, int rival) {
@@ -182,10 +215,7 @@ void add_trade_off(GString *text, const GsAnalysis *analysis, int contender, int
         if (points > 1 && !analysis->results->scenario)
             contrasts[i].p_value = NAN;
     }
-    const bool is_answer = analysis->baseline >= 0;
-    g_string_append_printf(text, "Against %s, %s%s", analysis->contenders[rival],
-                           is_answer && is_one_draw(analysis) ? "in a single replication, " : "",
-                           analysis->contenders[contender]);
+    g_string_append(text, analysis->contenders[contender]);
     add_changes(text, analysis, metrics, contrasts, points);
 }
 

@@ -3,9 +3,9 @@
 
 #include <gridspan/analysis.h>
 
-/* Appends it, with no full stop, for two contenders over all points. */
+/* Appends it for two contenders over all points, from the first one's name, with no full stop. */
 void add_trade_off(GString *text, const GsAnalysis *analysis, int contender, int rival);
 
-/* The same for the only contender, at its best point against its worst. */
+/* The whole sentence for the only contender, at its best point against its worst. */
 void add_trade_off_of_points(GString *text, const GsAnalysis *analysis, const GsPoint *own,
                              const GsPoint *other);

@@ -2,6 +2,7 @@
 #include "lib/results/verdict.h"
 
 #include "lib/results/bounds.h"
+#include "lib/results/grouping.h"
 #include "lib/results/trade_off.h"
 
 enum {
@@ -146,10 +147,15 @@ static void add_other_leads(GString *text, const GsAnalysis *analysis, const GsR
     }
 }
 
+static bool answers_by_trade_off(const GsAnalysis *analysis) {
+    return analysis->contender_count > 1 &&
+           (analysis->baseline >= 0 || analysis->subjects->len > 0);
+}
+
 void add_lone_replication(Finding *finding, const GsAnalysis *analysis) {
     if (!is_one_draw(analysis))
         return;
-    if (analysis->baseline < 0 || analysis->contender_count == 1) /* or the answer says so */
+    if (!answers_by_trade_off(analysis)) /* or the answer says so */
         g_string_append(finding->answer, ", in a single replication");
     g_string_append_printf(finding->detail, " To see whether that is chance, add --runs %d.",
                            ADVISED_RUNS);
@@ -325,18 +331,40 @@ static void add_losses_against(GString *text, const GsAnalysis *analysis, int co
                                by_contender > 0 ? by_contender : by_rival);
 }
 
-/* The best of the others against the baseline, or else the leader against the second. */
+/* The baseline, or else the best that is no subject, or else the second. */
+static int choose_rival(const GsAnalysis *analysis) {
+    const GsStanding *standings = analysis->overall.standings;
+    if (analysis->baseline >= 0)
+        return analysis->baseline;
+    for (int place = 0; analysis->subjects->len > 0 && place < analysis->contender_count; place++)
+        if (!is_subject(analysis, standings[place].contender))
+            return standings[place].contender;
+    return standings[1].contender;
+}
+
+/* Each subject against the rival, or else the best of the others. */
 static void add_challenge(GString *text, const GsAnalysis *analysis) {
     const GsStanding *standings = analysis->overall.standings;
-    const int rival = analysis->baseline >= 0 ? analysis->baseline : standings[1].contender;
-    const int contender = standings[standings[0].contender == rival].contender;
-    add_trade_off(text, analysis, contender, rival);
-    add_losses_against(text, analysis, contender, rival);
+    const int rival = choose_rival(analysis);
+    const int *best = &standings[standings[0].contender == rival].contender;
+    const guint named = analysis->subjects->len;
+    const int *subjects = named > 0 ? &g_array_index(analysis->subjects, int, 0) : best;
+    g_string_append_printf(
+        text, "Against %s%s", analysis->contenders[rival],
+        answers_by_trade_off(analysis) && is_one_draw(analysis) ? ", in a single replication" : "");
+    const char *separator = ", ";
+    for (const int *subject = subjects; subject < subjects + MAX(named, 1); subject++) {
+        if (*subject == rival)
+            continue;
+        add_trade_off(g_string_append(text, separator), analysis, *subject, rival);
+        add_losses_against(text, analysis, *subject, rival);
+        separator = ". ";
+    }
 }
 
 static void judge_contenders(Finding *finding, const GsAnalysis *analysis) {
     judge_ranking(finding, analysis);
-    if (analysis->baseline >= 0) {
+    if (answers_by_trade_off(analysis)) {
         g_string_prepend(finding->detail, ".");
         g_string_prepend(finding->detail, finding->answer->str);
         g_string_prepend(finding->detail, " ");

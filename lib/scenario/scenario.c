@@ -161,8 +161,8 @@ const char *gs_scenario_text(const GsScenario *scenario) {
 }
 
 char *scenario_model_text(const GsScenario *scenario) {
-    static const char *const question[] = {"description", "baseline", "metrics", "metric",
-                                           "figure"};
+    static const char *const question[] = {"description", "baseline", "subjects",
+                                           "metrics",     "metric",   "figure"};
     g_autoptr(xmlDoc) copy = xmlCopyDoc(scenario->document, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(question); i++)
         xmlUnsetProp(xmlDocGetRootElement(copy), (const xmlChar *)question[i]);

@@ -211,6 +211,8 @@ static const GsParam scenario_params[] = {
     {"seed", GS_PARAM_NUMBER, "1", "The seed of the first replication", .range = {GS_UNIT_COUNT}},
     {"description", GS_PARAM_TEXT, .help = "The question that it asks, which opens its report"},
     {"baseline", GS_PARAM_TEXT, .help = "The contender that the others are measured against"},
+    {"subjects", GS_PARAM_TEXT,
+     .help = "The contenders that the answer is about, separated by commas; by default the best"},
     {"metrics", GS_PARAM_TEXT,
      .help = "The metrics that matter, separated by commas; the first is ranked"},
     {"metric", GS_PARAM_TEXT, .help = "The metric to rank by, if not the first of metrics"},

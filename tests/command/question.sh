@@ -46,6 +46,17 @@ gridspan run small.xml --set policy=easy,time-shared --baseline easy
 gridspan run asks.xml --scheduler olb --out without
 same "$(saved without baseline)" None
 
+# The answer is about the subjects, whoever wins.
+sed 's/baseline="mct"/& subjects="local, auction"/' asks.xml >about.xml
+gridspan run about.xml --out about --metric mean_wait
+same "$(saved about subjects)" "['local', 'auction']"
+gridspan report about --format markdown
+holds out "Against central mct, local raises mean wait from 0 s to 7 s. auction makes no"
+gridspan run about.xml --broker auction,local --metric mean_wait --format markdown
+holds out "Against local, auction "
+sed 's/local, auction/local, action/' about.xml >typo.xml
+refuses "typo.xml:3: <scenario> unknown subject 'action'; did you mean 'auction'" check typo.xml
+
 # --broker picks by name or by scheduler, and adds types.
 gridspan run asks.xml --format csv
 without_seconds out >all.csv

@@ -35,7 +35,8 @@ gridspan check starving.xml --plugin ./holding.c --metric starved
 same "$(<err)" ""
 
 # A stream of workflows is judged by whole workflows, and not by their tasks.
-gridspan run "$examples/workflow.xml" --scheduler heft,round-robin --runs 5
+sed 's/ metrics="[^"]*"//' "$examples/workflow.xml" >workflow.xml
+gridspan run workflow.xml --scheduler heft,round-robin --runs 5
 holds out "heft comes first with workflow response"
 
 # At home the one long job is rejected, which flatters both the mean and the makespan.
