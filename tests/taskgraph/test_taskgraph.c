@@ -318,6 +318,13 @@ static void columns_of_times_go_by_name(void) {
     ASSERT_RAN(outcome, 1, 0, 4);
     ASSERT_RAN(outcome, 2, 0, 8);
     ASSERT_RAN(outcome, 3, 0, 6);
+    harness_write("zero.csv", "id,length,estimate,time:a\n1,0,,\n2,100,10,100\n");
+    g_autoptr(Outcome) zero =
+        simulate("<scenario><resource name='a' kill='true'><machine/>"
+                 "</resource><user><trace file='zero.csv'/></user></scenario>");
+    ASSERT_RAN(zero, 1, 0, 0);
+    ASSERT_RAN(zero, 2, 0, 100);
+    CU_ASSERT(!outcome_has_note(zero, "outlived"));
     GError *error = NULL;
     try_to_simulate("<scenario><resource name='a'><machine/></resource>"
                     "<user><trace file='named.csv'/></user></scenario>",

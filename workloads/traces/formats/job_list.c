@@ -267,9 +267,11 @@ static bool read_times(const JobList *list, GError **error) {
     double *row = g_new(double, list->time_columns->len);
     g_ptr_array_add(input->log->rows, row);
     bool can_run = list->values[LENGTH] > 0;
+    /* A length fills the empty cells later, when 0 can no longer be told from none. */
+    const double blank = !can_run && *cell_of(list, LENGTH) ? 0 : NAN;
     for (guint i = 0; i < list->time_columns->len; i++) {
         char *cell = list->sheet->cells[g_array_index(list->time_columns, int, i)];
-        row[i] = *cell ? INFINITY : NAN;
+        row[i] = *cell ? INFINITY : blank;
         if (*cell && g_ascii_strcasecmp(cell, "inf") != 0 &&
             !read_quantity(list->sheet, cell, &ranges[ARRIVAL], &row[i], error)) {
             g_prefix_error(error, TIME_PREFIX "%s: ", (const char *)input->log->targets->pdata[i]);
@@ -319,7 +321,7 @@ static bool add_job(const JobList *list, GError **error) {
     GsJobSpec job = gs_job_spec(values[ARRIVAL], values[LENGTH]);
     job.id = id_from_text(id);
     job.pes = (int)values[PES];
-    job.estimate = values[ESTIMATE];
+    job.estimate = list->time_columns->len > 0 ? NAN : values[ESTIMATE];
     job.deadline = values[DEADLINE];
     job.priority = (int)values[PRIORITY];
     const GsJobExtras extras = {.name = job.id < 0 && *id ? id : NULL,
