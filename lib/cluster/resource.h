@@ -33,6 +33,7 @@ typedef struct {
     /* A job has its PEs. This may set its boost, and put off its start. */
     void (*prepare)(GsResource *resource, Allocation *allocation);
     const bool *is_asleep; /* for each machine; NULL while none is */
+    bool alters_times;     /* a machine has slept, or has had another speed */
 } Governor;
 
 struct GsResource {

@@ -93,11 +93,6 @@ static void job_queued(GsResource *resource, const Change *change) {
         note_joined(resource, change->job);
 }
 
-/* A forecast pools the machines, so it cannot tell that a job must wait for room on one. */
-static bool is_later_than_planned(const GsResource *resource, const Change *start) {
-    return gs_time_before(start->start.predicted, planned_end(resource, start->job));
-}
-
 G_GNUC_NO_INLINE static void follow_start(GsResource *resource, const Change *change) {
     const GsJob *job = change->job;
     const bool has_profile = resource->platform->plan->profiles;
@@ -105,10 +100,11 @@ G_GNUC_NO_INLINE static void follow_start(GsResource *resource, const Change *ch
         follow_early_start(resource, job);
     if (resource->forecasting->running)
         forecast_add_job(resource->forecasting->running, job, job_expected_work(resource, job));
-    /* A profile only counts PEs, so it cannot tell that a job in a gap took another's fast ones. */
-    if (G_UNLIKELY(has_profile) && resource->machines.group_count > 1)
+    /* A forecast gives each job the fastest PEs in turn. A job in a gap may take another's, and a
+     * placement may choose slower ones. */
+    if ((has_profile || resource->packing) && resource->machines.group_count > 1)
         forecast_note_deviation(resource);
-    if (change->start.overtook || (resource->packing && is_later_than_planned(resource, change)))
+    if (change->start.overtook)
         forecast_note_deviation(resource);
     if (resource_penalty(resource, job) != 1)
         forecast_note_deviation(resource);
@@ -124,11 +120,19 @@ static void job_started(GsResource *resource, const Change *change) {
         follow_start(resource, change);
 }
 
+/* Either more jobs ran than there are PEs, or the first in the queue had PEs and was held back by a
+ * limit, a cap or a lack of room on any one machine. */
+static bool ran_out_of_turn(const GsResource *resource, const GsJob *stopped) {
+    const int64_t spare = resource->machines.usable_pes - resource->threads - stopped->task.pes;
+    const GsJob *head = resource->queue.jobs.first;
+    return spare < 0 || (spare > 0 && head && head->task.pes <= spare);
+}
+
 static bool is_deviation(const GsResource *resource, const Change *stop) {
     const GsJob *job = stop->job;
-    const bool was_crowded = resource->threads + job->task.pes > resource->machines.usable_pes;
-    return stop->stop.cause == STOP_HALTED || job->length != job->task.length || was_crowded ||
-           resource->governor;
+    return stop->stop.cause == STOP_HALTED || job->length != job->task.length ||
+           ran_out_of_turn(resource, job) ||
+           (resource->governor && resource->governor->alters_times);
 }
 
 G_GNUC_NO_INLINE static void follow_stop(GsResource *resource, const Change *change) {

@@ -114,7 +114,7 @@ void governor_install(Supply *supply) {
     GsResource *resource = supply->resource;
     if (resource->governor)
         return;
-    supply->governor = (Governor){admits, caps, sleep_place, prepare, NULL};
+    supply->governor = (Governor){admits, caps, sleep_place, prepare, NULL, false};
     resource->governor = &supply->governor;
     resource_note_conditions(resource);
     listeners_add(&resource->platform->listeners, &listener);

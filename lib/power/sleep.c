@@ -20,6 +20,7 @@ static void set_state(Unit *unit, GsPowerState state) {
     supply->is_asleep[unit_number(unit)] = state != GS_POWER_ON;
     supply->governor.is_asleep =
         supply->in_state[GS_POWER_ON] < supply->resource->machines.count ? supply->is_asleep : NULL;
+    supply->governor.alters_times = true;
     draw_update(unit);
 }
 

@@ -33,6 +33,7 @@ static double lowest_speed(const Supply *supply) {
 void speed_apply(Supply *supply) {
     GsResource *resource = supply->resource;
     const double speed = lowest_speed(supply);
+    supply->governor.alters_times |= speed != 1;
     for (const GsJob *job = resource->running.first; job && !supply->is_shared; job = job->next)
         if (job->allocation->work > 0)
             exclusive_set_boost(job->allocation, boost_over(supply, job->allocation, speed));
