@@ -168,8 +168,8 @@ static void stop(GsContext *context) {
 
 static int draw_pes(Stream *stream, int max_pes) {
     const Model *model = stream->model;
-    const double kind = gs_random_uniform(&stream->sizes);
-    if (kind < model->serial)
+    const double draw = gs_random_uniform(&stream->sizes);
+    if (draw < model->serial)
         return 1;
     const double growth = log2(max_pes) - FITTED_LOG_PES;
     const double middle = MAX(model->low, model->middle + growth),
@@ -177,7 +177,7 @@ static int draw_pes(Stream *stream, int max_pes) {
     const bool small = gs_random_uniform(&stream->sizes) < model->below_middle;
     const double from = small ? model->low : middle, to = small ? middle : high;
     double log_pes = from + (to - from) * gs_random_uniform(&stream->sizes);
-    if (kind < model->serial + model->power_of_two)
+    if (draw < model->serial + model->power_of_two)
         log_pes = round(log_pes);
     return (int)fmin(round(exp2(log_pes)), max_pes);
 }

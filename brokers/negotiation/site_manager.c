@@ -39,7 +39,7 @@ static bool needs_slot(const Task *task) {
     return task->application->task_count > 1 || gs_job_task(task->job)->deadline < INFINITY;
 }
 
-/* While unreserved tasks lack PEs, all join them in the queue, so that neither kind starves. A slot
+/* While unreserved tasks lack PEs, all join them in the queue, so that neither sort starves. A slot
  * holds only PEs, so it guarantees nothing to a job that needs more, and may be too small for one
  * that takes whole machines. */
 static void choose_terms(const Site *site, const Task *task, double estimate, Offer *offer) {

@@ -24,7 +24,7 @@ typedef struct {
 GsSeed gs_seed(uint64_t seed, uint64_t replication);
 
 /* An independent family for a part of the model, such as ("user", "physics"). */
-GsSeed gs_seed_for(GsSeed parent, const char *kind, const char *name);
+GsSeed gs_seed_for(GsSeed parent, const char *part, const char *name);
 
 /* An independent family for each number, such as that of an island of a search. */
 GsSeed gs_seed_nth(GsSeed parent, uint64_t number);

@@ -15,7 +15,7 @@ GsResolver *gs_resolver_new_for_folder(const char *folder);
 
 void gs_resolver_free(GsResolver *resolver);
 
-/* How to read one kind of file. The result is shared between threads, so it must not change. */
+/* How to read one format of file. The result is shared between threads, so it must not change. */
 typedef struct {
     void *(*read)(const char *path, const void *options, GError **error);
     GDestroyNotify free;

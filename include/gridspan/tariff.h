@@ -8,8 +8,8 @@ GS_BEGIN_DECLS
 typedef enum {
     GS_TARIFF_PRICE,  /* money for each kWh */
     GS_TARIFF_CARBON, /* grams for each kWh */
-    GS_TARIFF_KINDS,
-} GsTariffKind;
+    GS_TARIFF_QUANTITIES,
+} GsTariffQuantity;
 
 /* A value holds from its time until that of the next. */
 typedef struct {
@@ -29,10 +29,11 @@ double gs_tariff_value(const GsTariff *tariff, double time);
 double gs_tariff_charge(const GsTariff *tariff, double from, double until);
 
 /* NULL if it has none. */
-const GsTariff *gs_resource_tariff(const GsResource *resource, GsTariffKind kind);
+const GsTariff *gs_resource_tariff(const GsResource *resource, GsTariffQuantity quantity);
 
 /* Before the run, once every resource is there. The tariff must outlive the grid. */
-void gs_resource_set_tariff(GsResource *resource, GsTariffKind kind, const GsTariff *tariff);
+void gs_resource_set_tariff(GsResource *resource, GsTariffQuantity quantity,
+                            const GsTariff *tariff);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GsTariff, gs_tariff_free)
 

@@ -8,7 +8,7 @@ GS_BEGIN_DECLS
 /* The longest line that a reader takes, in bytes. */
 #define GS_MAX_LINE_LENGTH (16 << 20)
 
-/* Streams the lines of a UTF-8 or ASCII file, gzipped or not, with any kind of line end. */
+/* Streams the lines of a UTF-8 or ASCII file, gzipped or not, with any line ends. */
 typedef struct GsLines GsLines;
 
 GsLines *gs_lines_open(const char *path, GError **error);

@@ -108,19 +108,19 @@ static void write_number(GString *text, uint64_t number) {
 static void write_steps(const GByteArray *steps, GString *text) {
     uint64_t last = 0;
     for (const uint8_t *cursor = steps->data; steps->len && cursor < steps->data + steps->len;) {
-        const uint64_t kind = take(&cursor);
-        if (kind == 0) {
+        const uint64_t step = take(&cursor);
+        if (step == 0) {
             g_string_append(text, "\nprices");
             for (uint64_t gap, task = UINT64_MAX; (gap = take(&cursor)) > 0;) {
                 write_number(text, task += gap);
                 write_number(text, take(&cursor));
             }
         } else {
-            if (kind != last)
-                write_number(g_string_append(text, "\ndrop"), kind - 1);
+            if (step != last)
+                write_number(g_string_append(text, "\ndrop"), step - 1);
             write_number(text, take(&cursor));
         }
-        last = kind;
+        last = step;
     }
 }
 

@@ -23,8 +23,8 @@ GsSeed gs_seed(uint64_t seed, uint64_t replication) {
     return gs_seed_nth((GsSeed){.hash = seed}, replication);
 }
 
-GsSeed gs_seed_for(GsSeed parent, const char *kind, const char *name) {
-    return absorb(absorb(parent, kind), name);
+GsSeed gs_seed_for(GsSeed parent, const char *part, const char *name) {
+    return absorb(absorb(parent, part), name);
 }
 
 uint64_t gs_seed_bits(GsSeed seed) {

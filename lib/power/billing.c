@@ -7,8 +7,8 @@
 static const struct {
     const char *metric, *element;
     double scale; /* of the metric */
-} kinds[GS_TARIFF_KINDS] = {[GS_TARIFF_PRICE] = {"energy_cost", "energy-price", 1},
-                            [GS_TARIFF_CARBON] = {"carbon", "carbon-intensity", 1e-3}};
+} quantities[GS_TARIFF_QUANTITIES] = {[GS_TARIFF_PRICE] = {"energy_cost", "energy-price", 1},
+                                      [GS_TARIFF_CARBON] = {"carbon", "carbon-intensity", 1e-3}};
 
 typedef struct {
     const GsTariff *tariff; /* NULL for none */
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct Billing {
     const GsGrid *grid;
     int count; /* of resources */
-    Bill of[][GS_TARIFF_KINDS];
+    Bill of[][GS_TARIFF_QUANTITIES];
 } Billing;
 
 static double sum_until(const Bill *bill, const GsGrid *grid, double time) {
@@ -32,8 +32,8 @@ static void on_power_changed(GsResource *resource, const Change *change G_GNUC_U
     const double now = gs_sim_now(gs_grid_sim(grid)), end = grid->accounting.window.end;
     if (resource->number >= grid->billing->count)
         return;
-    for (GsTariffKind kind = 0; kind < GS_TARIFF_KINDS; kind++) {
-        Bill *bill = &grid->billing->of[resource->number][kind];
+    for (GsTariffQuantity quantity = 0; quantity < GS_TARIFF_QUANTITIES; quantity++) {
+        Bill *bill = &grid->billing->of[resource->number][quantity];
         if (!bill->tariff)
             continue;
         if (bill->since <= end && end < now)
@@ -44,13 +44,13 @@ static void on_power_changed(GsResource *resource, const Change *change G_GNUC_U
     }
 }
 
-static void report_kind(const Billing *billing, GsTariffKind kind, GsMetrics *metrics) {
+static void report_quantity(const Billing *billing, GsTariffQuantity quantity, GsMetrics *metrics) {
     const GsGrid *grid = billing->grid;
     const double end = grid->accounting.window.end;
     double sum = 0, known_until = INFINITY;
     int billed = 0, unbilled = 0;
     for (int number = 0; number < billing->count; number++) {
-        const Bill *bill = &billing->of[number][kind];
+        const Bill *bill = &billing->of[number][quantity];
         unbilled += !bill->tariff && grid_resource(grid, number)->supply;
         if (!bill->tariff)
             continue;
@@ -62,24 +62,24 @@ static void report_kind(const Billing *billing, GsTariffKind kind, GsMetrics *me
         return;
     if (!grid->power_meter) {
         gs_metrics_note(metrics, "No machine has a <power>, so <%s> has no effect.",
-                        kinds[kind].element);
+                        quantities[quantity].element);
         return;
     }
-    gs_metrics_set(metrics, kinds[kind].metric, sum * kinds[kind].scale);
+    gs_metrics_set(metrics, quantities[quantity].metric, sum * quantities[quantity].scale);
     if (unbilled > 0)
         gs_metrics_note(metrics,
                         "%d of the resources that draw power have no <%s>, so %s leaves them out.",
-                        unbilled, kinds[kind].element, kinds[kind].metric);
+                        unbilled, quantities[quantity].element, quantities[quantity].metric);
     if (end > known_until)
         gs_metrics_note(metrics,
                         "The run outlasts the series of <%s>, whose last value then holds; set "
                         "repeat, or lengthen it.",
-                        kinds[kind].element);
+                        quantities[quantity].element);
 }
 
 static void report(GsMetrics *metrics, void *billing) {
-    for (GsTariffKind kind = 0; kind < GS_TARIFF_KINDS; kind++)
-        report_kind(billing, kind, metrics);
+    for (GsTariffQuantity quantity = 0; quantity < GS_TARIFF_QUANTITIES; quantity++)
+        report_quantity(billing, quantity, metrics);
 }
 
 static Billing *billing_of(GsGrid *grid) {
@@ -96,14 +96,16 @@ static Billing *billing_of(GsGrid *grid) {
     return grid->billing = billing;
 }
 
-const GsTariff *gs_resource_tariff(const GsResource *resource, GsTariffKind kind) {
+const GsTariff *gs_resource_tariff(const GsResource *resource, GsTariffQuantity quantity) {
     const Billing *billing = gs_resource_grid(resource)->billing;
-    return billing && resource->number < billing->count ? billing->of[resource->number][kind].tariff
-                                                        : NULL;
+    return billing && resource->number < billing->count
+               ? billing->of[resource->number][quantity].tariff
+               : NULL;
 }
 
-void gs_resource_set_tariff(GsResource *resource, GsTariffKind kind, const GsTariff *tariff) {
+void gs_resource_set_tariff(GsResource *resource, GsTariffQuantity quantity,
+                            const GsTariff *tariff) {
     Billing *billing = billing_of(gs_resource_grid(resource));
     g_return_if_fail(resource->number < billing->count);
-    billing->of[resource->number][kind] = (Bill){tariff, .power = gs_resource_power(resource)};
+    billing->of[resource->number][quantity] = (Bill){tariff, .power = gs_resource_power(resource)};
 }

@@ -61,7 +61,7 @@ bool read_job_rows(const GsResults *results, const char *folder, int number, Job
                    void *data, GError **error) {
     g_autofree char *path = gs_run_path(folder, number, "jobs.csv");
     g_autofree char *run_folder = gs_run_path(folder, number, NULL);
-    if (file_kind(run_folder) != 0 && !check_run_file(folder, number, results, "jobs.csv", error))
+    if (file_type(run_folder) != 0 && !check_run_file(folder, number, results, "jobs.csv", error))
         return false;
     g_autoptr(GError) absence = NULL;
     g_autoptr(GsLines) lines = gs_lines_open(path, &absence);

@@ -71,11 +71,11 @@ static void show_text(cairo_t *cairo, PangoLayout *layout, const Shape *text) {
 
 static void show_shape(cairo_t *cairo, PangoLayout *layout, const Picture *picture,
                        const Shape *shape) {
-    if (shape->kind == SHAPE_TEXT) {
+    if (shape->primitive == SHAPE_TEXT) {
         show_text(cairo, layout, shape);
         return;
     }
-    if (shape->kind == SHAPE_CIRCLE)
+    if (shape->primitive == SHAPE_CIRCLE)
         cairo_arc(cairo, shape->x, shape->y, shape->size, 0, 2 * G_PI);
     for (guint i = 0; i < shape->count; i++) {
         const Vertex *vertex = vertex_at(picture, shape, i);

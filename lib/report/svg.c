@@ -88,10 +88,10 @@ static void append_title(GString *out, const char *title) {
 static void append_element(GString *out, const Picture *picture, const Shape *shape) {
     static const char *const tags[] = {
         [SHAPE_PATH] = "path", [SHAPE_CIRCLE] = "circle", [SHAPE_TEXT] = "text"};
-    g_string_append(g_string_append_c(out, '<'), tags[shape->kind]);
-    if (shape->kind == SHAPE_PATH) {
+    g_string_append(g_string_append_c(out, '<'), tags[shape->primitive]);
+    if (shape->primitive == SHAPE_PATH) {
         append_path(out, picture, shape);
-    } else if (shape->kind == SHAPE_CIRCLE) {
+    } else if (shape->primitive == SHAPE_CIRCLE) {
         append_attribute(out, "cx", shape->x);
         append_attribute(out, "cy", shape->y);
         append_attribute(out, "r", shape->size);
@@ -105,7 +105,7 @@ static void append_element(GString *out, const Picture *picture, const Shape *sh
     }
     append_title(g_string_append_c(out, '>'), shape->tooltip);
     append_escaped(out, shape->text);
-    g_string_append(g_string_append(g_string_append(out, "</"), tags[shape->kind]), ">\n");
+    g_string_append(g_string_append(g_string_append(out, "</"), tags[shape->primitive]), ">\n");
 }
 
 static void append_group(GString *out, const Shape *group) {
@@ -127,9 +127,9 @@ GString *picture_to_svg(const Picture *picture) {
     g_string_append(out, "\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
     for (guint i = 0; i < picture->shapes->len; i++) {
         const Shape *shape = shape_at(picture, i);
-        if (shape->kind == SHAPE_GROUP)
+        if (shape->primitive == SHAPE_GROUP)
             append_group(out, shape);
-        else if (shape->kind == SHAPE_GROUP_END)
+        else if (shape->primitive == SHAPE_GROUP_END)
             g_string_append(out, "</g>");
         else
             append_element(out, picture, shape);

@@ -7,7 +7,7 @@
 /* The columns of a metric that has a lower bound. */
 typedef struct Bounded {
     const char *metric, *bound, *gap;
-    const char *bound_name; /* in a sentence; NULL where the user chooses the kind */
+    const char *bound_name; /* in a sentence; NULL where the user chooses the method */
 } Bounded;
 
 extern const Bounded bounded_makespan;
@@ -40,7 +40,7 @@ double best_published(const GsAnalysis *analysis, const GsPoint *point);
 /* Of the ranked metric: one that a run reached and proved, or a public instance's. Or else NAN. */
 double known_optimum(const GsAnalysis *analysis, const GsPoint *point);
 
-/* The ranked bound in words: its kind, and which contenders may have proved more. */
+/* The ranked bound in words: its method, and which contenders may have proved more. */
 char *describe_bound(const GsAnalysis *analysis);
 
 /* The replications in which the contender's schedule is proved optimal, by any of the runs. */

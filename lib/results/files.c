@@ -41,7 +41,7 @@ int number_after(const char *prefix, const char *name) {
     return (int)number;
 }
 
-mode_t file_kind(const char *path) {
+mode_t file_type(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
@@ -66,7 +66,7 @@ json_t *parse_json_file(const char *path) {
 
 /* NULL for a link, too. */
 static char *read_beginning(const char *path) {
-    const int file = file_kind(path) == S_IFREG ? open_regular_file(path) : -1;
+    const int file = file_type(path) == S_IFREG ? open_regular_file(path) : -1;
     if (file < 0)
         return NULL;
     g_autofree char *text = g_malloc0(BLOCK_BYTES + 1);
@@ -87,7 +87,7 @@ bool is_remnant(const char *path, const char *beginning) {
 
 bool keep_aside(const char *path, GError **error) {
     g_autofree char *kept = g_strconcat(path, ".kept", NULL);
-    for (int copy = 2; file_kind(kept) != 0; copy++) {
+    for (int copy = 2; file_type(kept) != 0; copy++) {
         g_free(kept);
         kept = g_strdup_printf("%s.kept-%d", path, copy);
     }
@@ -110,8 +110,8 @@ static bool is_part_of(const char *part_path, const char *whole_path) {
 }
 
 bool move_into_place(const char *source, const char *target, GError **error) {
-    const mode_t kind = file_kind(target);
-    const bool is_free = kind == 0 || (kind == S_IFREG && is_part_of(target, source));
+    const mode_t type = file_type(target);
+    const bool is_free = type == 0 || (type == S_IFREG && is_part_of(target, source));
     return (is_free || keep_aside(target, error)) &&
            (rename(source, target) == 0 || write_error(target, errno, error));
 }

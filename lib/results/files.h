@@ -22,7 +22,7 @@ bool obstacle_error(const char *folder, const char *name, GError **error);
 int number_after(const char *prefix, const char *name);
 
 /* Such as S_IFREG or S_IFLNK; 0 if nothing is there. */
-mode_t file_kind(const char *path);
+mode_t file_type(const char *path);
 
 /* A descriptor for reading; -1 for anything else, such as a pipe, which could block. */
 int open_regular_file(const char *path);

@@ -29,11 +29,11 @@ static bool inspect(Opening *opening, GError **error) {
     g_autofree char *path = g_build_filename(opening->folder, DESCRIPTION_FILE, NULL);
     json_auto_t *object = parse_json_file(path);
     opening->lost_description = !object;
-    if (file_kind(path) == 0) {
+    if (file_type(path) == 0) {
         opening->is_new = !summary_files_have_list(opening->folder);
         return true;
     }
-    const bool is_own = object ? file_kind(path) == S_IFREG && record_identity(object) &&
+    const bool is_own = object ? file_type(path) == S_IFREG && record_identity(object) &&
                                      json_object_get(object, "contenders")
                                : is_remnant(path, DESCRIPTION_BEGINNING);
     return is_own || obstacle_error(opening->folder, DESCRIPTION_FILE, error);
@@ -59,7 +59,7 @@ static bool is_in_the_way(const Opening *opening, const char *name) {
     if (strcmp(name, INPUTS_FILE) == 0)
         return opening->results->scenario && !has_own_inputs(opening);
     const int number = MAX(number_after("run-", name), number_after(RUN_DRAFT, name));
-    return number > 0 && (opening->is_new || file_kind(path) != S_IFDIR) &&
+    return number > 0 && (opening->is_new || file_type(path) != S_IFDIR) &&
            needs_place(opening, number);
 }
 
@@ -77,7 +77,7 @@ static void remove_drafts(const char *folder, int last_run) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         const int number = number_after(RUN_DRAFT, name);
         if (((number > 0 && number <= last_run) || g_str_has_prefix(name, SUMMARY_DRAFT)) &&
-            file_kind(path) == S_IFDIR)
+            file_type(path) == S_IFDIR)
             remove_tree(path);
     }
 }

@@ -133,17 +133,17 @@ static bool has_foreign_parent(const char *folder, const char *name) {
     const char *slash = strchr(name, '/');
     g_autofree char *parent =
         slash ? g_strdup_printf("%s/%.*s", folder, (int)(slash - name), name) : NULL;
-    return parent && file_kind(parent) != 0 && file_kind(parent) != S_IFDIR;
+    return parent && file_type(parent) != 0 && file_type(parent) != S_IFDIR;
 }
 
 Condition inventory_judge(const Inventory *inventory, const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (has_foreign_parent(folder, name))
         return FILE_FOREIGN;
-    const mode_t kind = file_kind(path);
+    const mode_t type = file_type(path);
     Stamp now;
-    if (kind != S_IFREG || !stamp_file(path, &now))
-        return kind == 0 ? FILE_ABSENT : FILE_FOREIGN;
+    if (type != S_IFREG || !stamp_file(path, &now))
+        return type == 0 ? FILE_ABSENT : FILE_FOREIGN;
     Condition condition = FILE_FOREIGN;
     FOR_EACH_ENTRY(entry, inventory) {
         if (strcmp(entry->name, name) != 0)
@@ -160,7 +160,7 @@ const char *entry_damage(const Entry *entry, const char *folder) {
     g_autofree char *path = g_build_filename(folder, entry->name, NULL);
     Stamp now;
     if (!stamp_file(path, &now))
-        return file_kind(path) == 0 ? "is missing" : "cannot be read";
+        return file_type(path) == 0 ? "is missing" : "cannot be read";
     if (stamps_match(now, entry->stamp))
         return NULL;
     if (!looks_damaged(now, entry->stamp))

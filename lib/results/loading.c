@@ -49,7 +49,7 @@ static GsRun *load_run(const char *folder, int number, const GsResults *results,
         fault = find_damage(run_folder, record, run, NULL);
         run->is_damaged = fault;
     } else {
-        fault = file_kind(path) != 0 ? g_strdup(RECORD_FILE " is damaged") : NULL;
+        fault = file_type(path) != 0 ? g_strdup(RECORD_FILE " is damaged") : NULL;
         g_clear_pointer(&run, gs_run_free);
     }
     if (fault && (run || number <= results->planned_runs))
@@ -61,7 +61,7 @@ static GsRun *load_run(const char *folder, int number, const GsResults *results,
 static void note_lost_record(const char *folder, int number, GTree *damage) {
     g_autofree char *run_folder = gs_run_path(folder, number, NULL);
     g_autofree char *missing = g_strdup_printf("run-%d%s is missing.", number,
-                                               file_kind(run_folder) != 0 ? "/" RECORD_FILE : "");
+                                               file_type(run_folder) != 0 ? "/" RECORD_FILE : "");
     const char *known = g_tree_lookup(damage, GINT_TO_POINTER(number));
     g_tree_insert(damage, GINT_TO_POINTER(number),
                   g_strconcat(known ? known : missing,

@@ -12,10 +12,10 @@ typedef struct {
     const char *pattern;
     bool counts_cut_off; /* with their time so far, unless they starved */
     Effect effect;
-} MetricKind;
+} LossRule;
 
-static MetricKind kind_of(const char *metric) {
-    static const MetricKind kinds[] = {
+static LossRule rule_for(const char *metric) {
+    static const LossRule rules[] = {
         {"makespan", false, EFFECT_ANY},
         {"*energy", false, EFFECT_ANY},
         {"energy_cost", false, EFFECT_ANY},
@@ -35,10 +35,10 @@ static MetricKind kind_of(const char *metric) {
         {"deadline_*", true, EFFECT_UNKNOWN},
         {"loss_ratio*", false, EFFECT_COUNTED},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (g_pattern_match_simple(kinds[i].pattern, metric))
-            return kinds[i];
-    return (MetricKind){metric, false, EFFECT_UNKNOWN};
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (g_pattern_match_simple(rules[i].pattern, metric))
+            return rules[i];
+    return (LossRule){metric, false, EFFECT_UNKNOWN};
 }
 
 /* A contender over the point's replications. */
@@ -85,7 +85,7 @@ static double figure_or_zero(const GsRun *run, const char *metric) {
 
 static Entrant enter(const GsAnalysis *analysis, const GsPoint *point, int contender,
                      Score *scores) {
-    const bool counts_cut_off = kind_of(analysis->metric).counts_cut_off;
+    const bool counts_cut_off = rule_for(analysis->metric).counts_cut_off;
     const double mean = gs_point_estimate(analysis, point, contender, analysis->metric).mean;
     Entrant entrant = {.badness = badness_of(mean, analysis->more_is_better)};
     for (int i = 0; i < point->replications; i++) {
@@ -143,8 +143,8 @@ void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *sc
         entrants[i] = enter(analysis, point, i, scores);
         jobs_differ |= entrants[i].jobs != entrants[0].jobs;
     }
-    if (jobs_differ && kind_of(analysis->metric).effect != EFFECT_COUNTED)
-        place_all(&(Field){scores, point->replications, count, kind_of(analysis->metric).effect,
+    if (jobs_differ && rule_for(analysis->metric).effect != EFFECT_COUNTED)
+        place_all(&(Field){scores, point->replications, count, rule_for(analysis->metric).effect,
                            entrants},
                   scores);
 }

@@ -7,9 +7,9 @@
 static void add_bounds(GString *title, const GsAnalysis *analysis, const GsPoint *point) {
     const double size = unit_of_column(analysis, analysis->metric).size;
     g_autofree char *bound = gs_round_number(point->lower_bound / size);
-    g_autofree char *kind = describe_bound(analysis);
+    g_autofree char *method = describe_bound(analysis);
     g_autofree char *best = gs_round_number(best_published(analysis, point));
-    g_string_append_printf(title, ", lower bound %s (%s)%s%s", bound, kind,
+    g_string_append_printf(title, ", lower bound %s (%s)%s%s", bound, method,
                            *best ? ", best published " : "", best);
 }
 

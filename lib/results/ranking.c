@@ -9,7 +9,7 @@ enum {
 typedef struct {
     const Score *scores;
     int blocks, contenders;
-    BlockKind kind;
+    BlockUnit unit;
     bool more_is_better;
     Score *means; /* of each contender */
 } Trial;
@@ -58,7 +58,7 @@ static Score mean_score(const Trial *trial, int contender) {
     int counted = 0;
     for (int block = 0; block < trial->blocks; block++) {
         const Score score = score_at(trial, block, contender);
-        sum.setback = score.setback + (trial->kind == BLOCKS_ARE_REPLICATIONS ? 0 : sum.setback);
+        sum.setback = score.setback + (trial->unit == BLOCKS_ARE_REPLICATIONS ? 0 : sum.setback);
         sum.jobs += score.jobs;
         sum.value += isnan(score.value) ? 0 : score.value;
         counted += !isnan(score.value);
@@ -108,7 +108,7 @@ static double test_lead(const Trial *trial, int first, int second, bool in_jobs)
 
 /* NAN where it is not needed, or cannot be had. */
 static double test_all_together(const Trial *trial) {
-    if (trial->kind != BLOCKS_ARE_REPLICATIONS || trial->contenders < 3 ||
+    if (trial->unit != BLOCKS_ARE_REPLICATIONS || trial->contenders < 3 ||
         trial->blocks >= FEWEST_FOR_PAIRS_ALONE)
         return NAN;
     bool in_logarithms = true;
@@ -165,7 +165,7 @@ static double test_instances(const Trial *trial, int first, int second) {
 /* The first ranks above the second. A test that favours the second gives 1, since it is no evidence
  * for that order. */
 static double test_pair(const Trial *trial, int first, int second) {
-    return trial->kind == BLOCKS_ARE_REPLICATIONS ? test_replications(trial, first, second)
+    return trial->unit == BLOCKS_ARE_REPLICATIONS ? test_replications(trial, first, second)
                                                   : test_instances(trial, first, second);
 }
 
@@ -188,7 +188,7 @@ static void add_tests(const Trial *trial, const double *ranks, GsRanking *rankin
         const double p_value = p_values[place - 1];
         standings[place].p_value = is_by_metric && together > p_value ? together : p_value;
     }
-    if (is_tested && count > 2 && trial->kind == BLOCKS_ARE_INSTANCES)
+    if (is_tested && count > 2 && trial->unit == BLOCKS_ARE_INSTANCES)
         ranking->friedman_p = gs_friedman(ranks, trial->blocks, count);
 }
 
@@ -200,7 +200,7 @@ static double ratio_of(double value, double leading) {
 
 static void compare_with_leader(const Trial *trial, int leader, GsStanding *standing) {
     const Score leaders_mean = trial->means[leader], own_mean = trial->means[standing->contender];
-    const bool is_one_point = trial->kind == BLOCKS_ARE_REPLICATIONS;
+    const bool is_one_point = trial->unit == BLOCKS_ARE_REPLICATIONS;
     double logarithms = 0;
     for (int block = 0; block < trial->blocks; block++) {
         const Score leading = score_at(trial, block, leader);
@@ -234,7 +234,7 @@ static double geometric_mean(const Trial *trial, int contender) {
 static int compare_standings(const void *first, const void *second, void *data) {
     const Trial *trial = data;
     const GsStanding *one = first, *other = second;
-    if (trial->kind == BLOCKS_ARE_REPLICATIONS)
+    if (trial->unit == BLOCKS_ARE_REPLICATIONS)
         return compare_scores(trial, trial->means[one->contender], trial->means[other->contender]);
     const int by_rank = compare_figures(one->mean_rank, other->mean_rank);
     return by_rank
@@ -245,11 +245,11 @@ static int compare_standings(const void *first, const void *second, void *data) 
 }
 
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,
-                      BlockKind kind) {
+                      BlockUnit unit) {
     const int count = analysis->contender_count;
     g_autofree Score *means = g_new(Score, count);
     g_autofree double *ranks = g_new(double, (size_t)blocks *count);
-    Trial trial = {scores, blocks, count, kind, analysis->more_is_better, means};
+    Trial trial = {scores, blocks, count, unit, analysis->more_is_better, means};
     GsRanking ranking = {name, blocks, g_new(GsStanding, count), NAN, NULL};
     for (int block = 0; block < blocks; block++)
         rank_block(&trial, block, ranks + (size_t)block * count);
@@ -263,7 +263,7 @@ GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score 
     g_qsort_with_data(ranking.standings, count, sizeof(GsStanding), compare_standings, &trial);
     for (int place = 0; place < count; place++)
         compare_with_leader(&trial, ranking.standings[0].contender, &ranking.standings[place]);
-    if (blocks > 1 && kind != BLOCKS_ARE_SWEEP_POINTS && count <= MOST_CONTENDERS_TESTED)
+    if (blocks > 1 && unit != BLOCKS_ARE_SWEEP_POINTS && count <= MOST_CONTENDERS_TESTED)
         add_tests(&trial, ranks, &ranking);
     return ranking;
 }

@@ -18,9 +18,9 @@ typedef enum {
     BLOCKS_ARE_REPLICATIONS,
     BLOCKS_ARE_INSTANCES,    /* of any scale, so only ratios and ranks are pooled */
     BLOCKS_ARE_SWEEP_POINTS, /* the same, but they share their seeds, so no test is valid */
-} BlockKind;
+} BlockUnit;
 
 /* The scores go block by block. */
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,
-                      BlockKind kind);
+                      BlockUnit unit);
 void ranking_clear(const GsRanking *ranking);

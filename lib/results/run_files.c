@@ -49,7 +49,7 @@ bool folder_remove_run(const char *folder, int number, const char *identity, GEr
     g_autofree char *run_folder = gs_run_path(folder, number, NULL);
     g_autofree char *path = g_build_filename(run_folder, RECORD_FILE, NULL);
     g_autofree char *beginning = g_strdup_printf("{\n \"run\": %d,\n \"seed\": ", number);
-    if (file_kind(run_folder) != S_IFDIR || !is_remnant(path, beginning))
+    if (file_type(run_folder) != S_IFDIR || !is_remnant(path, beginning))
         return true;
     json_auto_t *record = parse_json_file(path);
     if (identity && record_identity(record) && strcmp(record_identity(record), identity) != 0)
@@ -74,7 +74,7 @@ static bool move_file(const char *draft, const char *run_folder, const char *nam
 /* Into a folder that holds other files. The record goes last, since it makes the run count. */
 static bool merge(const char *draft, const Inventory *files, const char *run_folder,
                   GError **error) {
-    if (file_kind(run_folder) != S_IFDIR)
+    if (file_type(run_folder) != S_IFDIR)
         return write_error(run_folder, ENOTDIR, error);
     FOR_EACH_ENTRY(entry, files)
     if (!move_file(draft, run_folder, entry->name, error))

@@ -31,7 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Holdings, holdings_clear)
 
 static Inventory *read_list(const char *folder) {
     g_autofree char *path = g_build_filename(folder, LIST_FILE, NULL);
-    json_auto_t *object = file_kind(path) == S_IFREG ? parse_json_file(path) : NULL;
+    json_auto_t *object = file_type(path) == S_IFREG ? parse_json_file(path) : NULL;
     return inventory_from_json(json_object_get(object, "gridspan_wrote"));
 }
 
@@ -47,7 +47,7 @@ static Holdings read_holdings(const char *folder) {
         return (Holdings){.folder = folder, .files = files};
     g_autofree char *path = g_build_filename(folder, LIST_FILE, NULL);
     return (Holdings){folder, recognise_summaries(folder), true,
-                      file_kind(path) != 0 && !is_remnant(path, LIST_BEGINNING)};
+                      file_type(path) != 0 && !is_remnant(path, LIST_BEGINNING)};
 }
 
 /* With no list, a heading cannot show that a summary is unedited, nor that a remnant is Gridspan's.
@@ -61,7 +61,7 @@ static Condition judge(const Holdings *holdings, const char *name) {
     g_autofree char *path = g_build_filename(holdings->folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     const bool may_be_remnant = strchr(name, '/')
-                                    ? file_kind(parent) == S_IFDIR && file_kind(path) == S_IFREG
+                                    ? file_type(parent) == S_IFDIR && file_type(path) == S_IFREG
                                     : file_is_torn(path);
     return may_be_remnant ? FILE_DAMAGED : FILE_FOREIGN;
 }
@@ -79,14 +79,14 @@ bool summary_files_have_list(const char *folder) {
 bool summary_files_start_list(const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, LIST_FILE, NULL);
     g_autoptr(Inventory) none = inventory_new();
-    return file_kind(path) == 0 ? save_list(folder, none, error)
+    return file_type(path) == 0 ? save_list(folder, none, error)
                                 : obstacle_error(folder, LIST_FILE, error);
 }
 
 static bool check_inner_folder(const char *folder, const char *name, GError **error) {
     g_autofree char *inner = g_strndup(name, strcspn(name, "/"));
     g_autofree char *path = g_build_filename(folder, inner, NULL);
-    return file_kind(path) == 0 || file_kind(path) == S_IFDIR ||
+    return file_type(path) == 0 || file_type(path) == S_IFDIR ||
            obstacle_error(folder, inner, error);
 }
 

@@ -93,7 +93,7 @@ static int64_t count_lines(const char *path) {
 }
 
 bool file_is_torn(const char *path) {
-    return file_kind(path) == S_IFREG && count_lines(path) < 0;
+    return file_type(path) == S_IFREG && count_lines(path) < 0;
 }
 
 char *unlisted_run_damage(const char *run_folder, const GsRun *run, const char *name) {
@@ -104,7 +104,7 @@ char *unlisted_run_damage(const char *run_folder, const GsRun *run, const char *
             continue;
         g_autofree char *path = g_build_filename(run_folder, file->name, NULL);
         const bool is_needed = strcmp(file->name, needed) == 0;
-        if (is_needed && file_kind(path) == 0)
+        if (is_needed && file_type(path) == 0)
             return g_strconcat(needed, " is missing", NULL);
         if (is_needed ? (double)count_lines(path) < lines : file_is_torn(path))
             return g_strconcat(file->name, " is cut short or damaged", NULL);

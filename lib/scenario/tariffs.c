@@ -27,8 +27,8 @@ const GsParam tariff_params[] = {
     {0},
 };
 
-static const char *const elements[GS_TARIFF_KINDS] = {"energy-price", "carbon-intensity"};
-static const char *const usual_columns[GS_TARIFF_KINDS] = {"price", "carbon"};
+static const char *const elements[GS_TARIFF_QUANTITIES] = {"energy-price", "carbon-intensity"};
+static const char *const usual_columns[GS_TARIFF_QUANTITIES] = {"price", "carbon"};
 
 typedef struct {
     const char *columns[3]; /* of the times and the values, and then NULL */
@@ -175,13 +175,13 @@ static const char *text_or(const GsParams *element, const char *name, const char
 }
 
 static const GsTariff *read_tariff(const Builder *builder, const GsParams *element,
-                                   GsTariffKind kind, GError **error) {
+                                   GsTariffQuantity quantity, GError **error) {
     static const GsFileReader reader = {read_series, (GDestroyNotify)gs_tariff_free};
-    const Options options = {
-        {text_or(element, "time-column", "time"), text_or(element, "column", usual_columns[kind])},
-        gs_params_text(element, "start"),
-        gs_params_number_or(element, "repeat", 0),
-        gs_params_choice(element, "per") == 0 ? 1 : 1e-3};
+    const Options options = {{text_or(element, "time-column", "time"),
+                              text_or(element, "column", usual_columns[quantity])},
+                             gs_params_text(element, "start"),
+                             gs_params_number_or(element, "repeat", 0),
+                             gs_params_choice(element, "per") == 0 ? 1 : 1e-3};
     const char *file = gs_params_text(element, "file");
     if (file && !gs_params_has(element, "value")) {
         g_autofree char *variant =
@@ -200,13 +200,13 @@ static const GsTariff *read_tariff(const Builder *builder, const GsParams *eleme
 
 bool build_tariffs(const Builder *builder, const GsParams *holder, int first, int end,
                    GError **error) {
-    for (GsTariffKind kind = 0; kind < GS_TARIFF_KINDS; kind++) {
-        const GsParams *element = gs_params_first(holder, elements[kind]);
-        const GsTariff *tariff = element ? read_tariff(builder, element, kind, error) : NULL;
+    for (GsTariffQuantity quantity = 0; quantity < GS_TARIFF_QUANTITIES; quantity++) {
+        const GsParams *element = gs_params_first(holder, elements[quantity]);
+        const GsTariff *tariff = element ? read_tariff(builder, element, quantity, error) : NULL;
         if (element && !tariff)
             return locate_if_unplaced(element, error);
         for (int number = first; tariff && number < end; number++)
-            gs_resource_set_tariff(gs_grid_resource(builder->grid, number), kind, tariff);
+            gs_resource_set_tariff(gs_grid_resource(builder->grid, number), quantity, tariff);
     }
     return true;
 }

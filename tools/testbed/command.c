@@ -10,8 +10,8 @@
 #include <signal.h>
 #include <sodium.h>
 
-#define OPTION(name, kind, place, argument, help)                                                  \
-    { name, 0, 0, G_OPTION_ARG_##kind, place, help, argument }
+#define OPTION(name, type, place, argument, help)                                                  \
+    { name, 0, 0, G_OPTION_ARG_##type, place, help, argument }
 
 #define LISTEN_OPTIONS(options, help)                                                              \
     OPTION("listen", FILENAME, &(options).listen.address, "IP:PORT", help),                        \

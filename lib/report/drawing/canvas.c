@@ -89,5 +89,5 @@ void begin_series(Canvas *canvas, guint series) {
 }
 
 void end_group(Canvas *canvas) {
-    add_shape(canvas, (Shape){.kind = SHAPE_GROUP_END});
+    add_shape(canvas, (Shape){.primitive = SHAPE_GROUP_END});
 }

@@ -39,10 +39,10 @@ typedef enum {
     SHAPE_TEXT,
     SHAPE_GROUP, /* of the shapes up to its end; for a page's style sheet and script */
     SHAPE_GROUP_END,
-} ShapeKind;
+} Primitive;
 
 typedef struct {
-    ShapeKind kind;
+    Primitive primitive;
     Style style;
     guint first, count; /* of a path's vertices */
     double x, y;        /* a circle's centre, or a text's anchor on its baseline */

@@ -18,19 +18,19 @@ typedef enum {
     TOTAL,
     SEQUENCE,
     OTHER,
-} Kind;
+} ProfileType;
 
-static Kind kind_of(const char *type) {
+static ProfileType find_type(const char *type) {
     static const char *const types[OTHER][4] = {
         [DELAY] = {"delay", "DelayProfile"},
         [PARALLEL] = {"parallel", "ParallelTaskProfile", "msg_par"},
         [HOMOGENEOUS] = {"parallel_homogeneous", "ParallelTaskHomogeneousProfile", "msg_par_hg"},
         [TOTAL] = {"parallel_homogeneous_total", "msg_par_hg_tot"},
         [SEQUENCE] = {"composed", "SequentialCompositionProfile"}};
-    Kind kind = 0;
-    while (kind < OTHER && gs_find_name(types[kind], type) < 0)
-        kind++;
-    return kind;
+    ProfileType found = 0;
+    while (found < OTHER && gs_find_name(types[found], type) < 0)
+        found++;
+    return found;
 }
 
 typedef struct {
@@ -88,12 +88,12 @@ static double largest(const json_t *entry, const char *key, double fallback) {
     return most >= 0 ? most : NAN;
 }
 
-static void note_parallel_task(const Input *input, Profile *profile, Kind kind,
+static void note_parallel_task(const Input *input, Profile *profile, ProfileType type,
                                const json_t *entry) {
     static const char *const strategies[] = {"DefinedAmountsUsedForEachValue",
                                              "DefinedAmountsSpreadUniformly", NULL};
     const char *strategy = json_text(entry, "generation_strategy");
-    const int spread = strategy ? gs_find_name(strategies, strategy) : kind == TOTAL;
+    const int spread = strategy ? gs_find_name(strategies, strategy) : type == TOTAL;
     const double com = largest(entry, "com", 0);
     const double cpu = largest(entry, "cpu", com > 0 ? 0 : NAN);
     *(spread ? &profile->shared : &profile->each) = cpu / flops_per_second(input);
@@ -135,16 +135,16 @@ static void note_profile(void *data, const json_t *entry) {
                          .type = g_string_chunk_insert_const(batsim->texts, type),
                          .line = batsim->json->line,
                          .fails = json_number_or(entry, "ret", 0) != 0};
-    const Kind kind = kind_of(type);
-    if (kind == SEQUENCE) {
+    const ProfileType found = find_type(type);
+    if (found == SEQUENCE) {
         note_sequence(batsim, profile, entry);
-    } else if (kind == DELAY) {
+    } else if (found == DELAY) {
         profile->each = json_number_or(entry, "delay", NAN);
         profile->need = profile->each >= 0 ? NULL : "a \"delay\" that is a number from 0";
-    } else if (kind != OTHER) {
-        note_parallel_task(batsim->json->input, profile, kind, entry);
+    } else if (found != OTHER) {
+        note_parallel_task(batsim->json->input, profile, found, entry);
     }
-    profile->is_measured = kind < SEQUENCE && !profile->need;
+    profile->is_measured = found < SEQUENCE && !profile->need;
 }
 
 /* Batsim hands a job's other members to the scheduler. */

@@ -86,7 +86,7 @@ static const DaxFigures *executable_of(const Dax *dax, const xmlNode *job) {
     return figures;
 }
 
-static FileUse kind_of_write(const xmlNode *use) {
+static FileUse use_of_output(const xmlNode *use) {
     return g_strcmp0(gs_xml_attribute(use, "transfer"), "false") == 0 ||
                    g_strcmp0(gs_xml_attribute(use, "dontTransfer"), "true") == 0
                ? FILE_SCRATCH
@@ -109,7 +109,7 @@ static bool read_use(Dax *dax, const xmlNode *use, const char *link, GError **er
     if (reads)
         graph_add_file(dax->graph, name, figures.values[DAX_SIZE], FILE_READ);
     if (writes)
-        graph_add_file(dax->graph, name, figures.values[DAX_SIZE], kind_of_write(use));
+        graph_add_file(dax->graph, name, figures.values[DAX_SIZE], use_of_output(use));
     if (!reads && !writes && g_ascii_strcasecmp(link, "none") != 0)
         gs_cases_add(dax->log->unused, "uses that are neither input nor output");
     return true;

@@ -117,9 +117,9 @@ bool graph_add_parents(Graph *graph, const char *list, GError **error) {
     return true;
 }
 
-void graph_add_file(Graph *graph, const char *name, double bytes, FileUse kind) {
+void graph_add_file(Graph *graph, const char *name, double bytes, FileUse file_use) {
     const Use use = {latest(graph), g_string_chunk_insert_const(graph->texts, name), bytes,
-                     .written = kind != FILE_READ, .is_scratch = kind == FILE_SCRATCH};
+                     .written = file_use != FILE_READ, .is_scratch = file_use == FILE_SCRATCH};
     graph->lacks_sizes |= isnan(bytes);
     g_array_append_val(graph->uses, use);
 }

@@ -40,7 +40,7 @@ typedef enum {
 /* Says that the latest task reads or writes a file. A file that another task writes travels
  * between the two and makes that one a parent. All others are input or output. With NAN for its
  * bytes, it has those that another task gives it. */
-void graph_add_file(Graph *graph, const char *name, double bytes, FileUse kind);
+void graph_add_file(Graph *graph, const char *name, double bytes, FileUse file_use);
 
 bool graph_finish(Graph *graph, Log *log, GError **error);
 
