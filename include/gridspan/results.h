@@ -26,6 +26,7 @@ typedef struct {
     bool omits_cut_off;    /* its waits and responses are of completed jobs alone, as once saved */
 
     char *broker;  /* of a scenario's run; NULL otherwise */
+    char *policy;  /* of the only resource, where no broker was named; or NULL */
     char **values; /* of each parameter; empty for one that a comparison's scheduler does not use */
 
     /* Of a matrix's run; NULL and 0 otherwise. */

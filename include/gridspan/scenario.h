@@ -54,6 +54,7 @@ typedef struct {
     const char *name;          /* of the scenario */
     const char *broker;        /* its element's name */
     const char *scheduler;     /* its item's label; empty for a broker that has none */
+    const char *policy;        /* of its only resource, if it names no broker; or NULL */
     const char *const *values; /* of each parameter */
     const char *metric;        /* to rank by; NULL for the default */
     /* The attributes that say what the scenario asks; NULL for each that it leaves out. */

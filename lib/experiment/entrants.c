@@ -50,11 +50,13 @@ static char *fill_in(const Entry *entry, const char *written, char *const *value
     return NULL;
 }
 
-static bool lacks_evaluations(const GsItem *item) {
+double item_evaluations(const GsItem *item) {
     for (const GsParam *param = item->type->params; param && param->name; param++)
         if (strcmp(param->name, "evaluations") == 0)
-            return !gs_params_has(item->params, param->name);
-    return false;
+            return param->type == GS_PARAM_NUMBER && gs_params_has(item->params, param->name)
+                       ? gs_params_number(item->params, param->name)
+                       : INFINITY;
+    return NAN;
 }
 
 /* Its label tells it from the others of its sweep, and does not repeat the common budget. */
@@ -71,7 +73,7 @@ static bool read_item(Entry *entry, Entrant *entrant, const char *written, GErro
     for (int i = 0; name && entry->names[i]; i++)
         if (*entrant->values[i] && !uses(name, entry->names[i]))
             g_string_append_printf(label, ":%s=%s", entry->names[i], entrant->values[i]);
-    if (comparison->evaluations > 0 && lacks_evaluations(plain)) {
+    if (comparison->evaluations > 0 && item_evaluations(plain) == INFINITY) {
         g_autofree char *before = entrant->text;
         entrant->text = g_strdup_printf("%s:evaluations=%.0f", before, comparison->evaluations);
         entry->took_evaluations = true;

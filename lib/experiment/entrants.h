@@ -16,3 +16,6 @@ char **entrants_parameters(const GsComparison *comparison);
 
 /* An array of Entrant, which frees them. */
 GPtrArray *entrants_new(const GsComparison *comparison, const char *list, GError **error);
+
+/* A scheduler's budget: infinite if none is set, and NAN if it takes none. */
+double item_evaluations(const GsItem *item);

@@ -17,6 +17,8 @@
 #include <gridspan/text.h>
 #include <inttypes.h>
 
+#define FAIR_OVERSPENDING 1.05
+
 #define DEFAULT_HEURISTICS "olb,met,mct,min-min,max-min,sufferage"
 #define LIST_HEURISTICS "heft,cpop,peft"
 
@@ -187,6 +189,16 @@ static bool schedule_graph(GsExperiment *experiment, Instance *instance, GsRun *
     return (run->metrics = graph_run(&graph, instance, error));
 }
 
+/* A search ends the step under way, which a small budget makes an advantage. */
+static void note_overspending(GsMetrics *metrics, const GsItem *item, double work) {
+    const double budget = item_evaluations(item);
+    if (budget > 0 && work > FAIR_OVERSPENDING * budget)
+        gs_metrics_note(metrics,
+                        "Its last step took it %.0f%% past its budget of evaluations, which "
+                        "favours it over other searches. A larger budget evens that out.",
+                        100 * (work / budget - 1));
+}
+
 static bool map_instance(GsExperiment *experiment, Instance *instance, GsRun *run,
                          const char *draft, GError **error) {
     const Comparison *state = experiment->state;
@@ -225,6 +237,7 @@ static bool map_instance(GsExperiment *experiment, Instance *instance, GsRun *ru
     if (remark && !findings.front && gs_metrics_get(run->metrics, "optimal") != 1)
         gs_metrics_note(run->metrics, "%s", remark);
     gs_metrics_set(run->metrics, "work", (double)gs_scheduler_work(scheduler));
+    note_overspending(run->metrics, item, (double)gs_scheduler_work(scheduler));
     gs_metrics_set(run->metrics, "seconds", seconds);
     return !draft ||
            (save_files(draft, instance, schedule, &findings, error) &&

@@ -83,6 +83,7 @@ char **namesakes_suffixes(const Namesakes *namesakes) {
 void label_run(GsRun *run, const GsSetup *setup, const char *suffix) {
     run->broker = g_strconcat(setup->summary.broker, suffix, NULL);
     run->scheduler = g_strdup(setup->summary.scheduler);
+    run->policy = g_strdup(setup->summary.policy);
     run->values = g_new0(char *, setup->values->len + 1);
     for (guint i = 0; i < setup->values->len; i++)
         run->values[i] = g_strdup(setup->values->pdata[i]);

@@ -77,13 +77,18 @@ static char **split_list(const char *text, const char *separators) {
     return g_strv_builder_end(list);
 }
 
-static bool adopt_subjects(GsResults *results, const GsScenario *scenario, const char *subjects,
-                           GError **error) {
-    results->subjects = subjects ? split_list(subjects, ",") : NULL;
-    for (char **name = results->subjects; name && *name; name++)
+static bool adopt_subjects(GsResults *results, const GsScenario *scenario,
+                           const GsSetupSummary *summary, GError **error) {
+    results->subjects = summary->subjects ? split_list(summary->subjects, ",") : NULL;
+    for (char **name = results->subjects; name && *name; name++) {
+        if (g_strcmp0(*name, summary->baseline) == 0)
+            return gs_input_error(error, "'%s' is both a subject and the baseline; choose one",
+                                  *name) ||
+                   blame(scenario, error);
         if (!has_contender(scenario, results, "subject", *name, NULL) &&
             !was_written(scenario, results, "subject", *name, error))
             return false;
+    }
     return true;
 }
 
@@ -148,7 +153,7 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     return (options->baseline
                 ? has_contender(scenario, results, "baseline", results->baseline, error)
                 : adopt_baseline(results, scenario, summary->baseline, error)) &&
-           adopt_subjects(results, scenario, summary->subjects, error) &&
+           adopt_subjects(results, scenario, summary, error) &&
            adopt_metrics(experiment, scenario, summary, base_folder, error) &&
            has_columns(experiment, scenario, base_folder, error);
 }

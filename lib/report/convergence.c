@@ -3,6 +3,7 @@
 #include "lib/report/page.h"
 #include "lib/report/watch.h"
 #include "lib/results/bounds.h"
+#include "lib/results/summary.h"
 
 #include <gridspan/text.h>
 #include <gsl/gsl_statistics_double.h>
@@ -139,6 +140,9 @@ void add_convergence(Page *page) {
             plot_convergence(page, page_point(page, spread_choice(i, panels, points)));
         if (!figure)
             continue;
+        if (!has_begun && panels < points)
+            figure_explain(figure, "These are %d of the %d %s, evenly spread.", panels, points,
+                           point_word(page->results, true));
         if (!has_begun)
             page_add(page, "<div class=\"figures\">");
         has_begun = true;

@@ -230,16 +230,27 @@ static json_t *pack_panel(const Page *page, const Sweep *sweep, const Panel *pan
                      "isLog", spec->y.is_log, "ticks", ticks, "curves", curves);
 }
 
+static bool bars_are_sorted(const GsAnalysis *analysis, GsFigure *figure) {
+    const GArray *bars = figure_marks(figure);
+    for (guint i = 1; i < bars->len; i++) {
+        const double before = mark_at(bars, i - 1)->y, after = mark_at(bars, i)->y;
+        if (!gs_same_figure(before, after) && (before < after) == analysis->more_is_better)
+            return false;
+    }
+    return true;
+}
+
 static void add_panel(Page *page, const Sweep *sweep, const Panel *panel, const Measure *measure,
                       GsFigure *figure) {
     if (panel == sweep->panels->pdata[0]) /* for the whole row */
         explain(page, measure->name, figure);
+    else
+        figure_explain(figure, "%s, drawn as in the first panel.", figure->spec.title);
     const GsAnalysis *analysis = page->analysis;
     if (sweep->across == NONE && strcmp(measure->name, analysis->metric) == 0 &&
-        analysis->overall.standings[analysis->contender_count - 1].setback >
-            analysis->overall.standings[0].setback)
-        figure_explain(figure,
-                       "The bars follow the ranking, which puts back those that lose jobs.");
+        !bars_are_sorted(analysis, figure))
+        figure_explain(figure, "The bars follow the ranking, in which a lead does not count where "
+                               "lost jobs could explain it.");
     if (sweep->is_numeric)
         explain_hidden_curves(figure);
     explain_omissions(page, sweep, figure);

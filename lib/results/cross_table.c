@@ -332,7 +332,7 @@ static char *describe_cross(const Cross *cross) {
     if (analysis->contender_count > 1)
         g_string_append(title, ". Each row's winner is marked, even if its lead could be chance");
     if (lost_jobs_decide(analysis))
-        g_string_append(title, "; a figure that comes with more lost jobs does not win");
+        g_string_append(title, "; a lead does not count where lost jobs could explain it");
     for (int place = 0; place < cross->analysis->contender_count; place++) {
         const int contender = contender_in_place(analysis, place);
         g_autofree char *name = short_name(analysis, contender);

@@ -110,6 +110,14 @@ static char *shown_value(const GsRun *run, const GArray *parameters, guint index
     return name ? name : g_strdup(value);
 }
 
+static bool has_sole_policy(const GPtrArray *runs) {
+    for (guint i = 0; i < runs->len; i++)
+        if (!run_at(runs, i)->policy ||
+            strcmp(run_at(runs, i)->policy, run_at(runs, 0)->policy) != 0)
+            return false;
+    return true;
+}
+
 static void add_word(GString *name, const char *word) {
     g_string_append_printf(name, "%s%s", name->len > 0 && *word ? " " : "", word);
 }
@@ -130,8 +138,10 @@ static char **name_contenders(const GPtrArray *lists, const GArray *parameters) 
         const bool shows_scheduler =
             (schedulers_differ || (!brokers_differ && parameters->len == 0)) &&
             needs_scheduler(lists, run);
+        /* On one resource the default scheduler has nothing to choose, and the policy decides. */
         if (shows_scheduler)
-            add_word(name, scheduler);
+            add_word(name,
+                     lists->len == 1 && has_sole_policy(lists->pdata[i]) ? run->policy : scheduler);
         for (guint k = 0; k < parameters->len; k++) {
             g_autofree char *value = shown_value(run, parameters, k);
             if (!(shows_scheduler && strcmp(value, scheduler) == 0) &&

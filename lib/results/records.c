@@ -54,13 +54,14 @@ static json_t *pack_run(const GsRun *run) {
     }
     for (size_t i = 0; gs_metrics_nth_note(run->metrics, i); i++)
         json_array_append_new(notes, text_to_json(gs_metrics_nth_note(run->metrics, i)));
-    return json_pack("{si sI so so so so so si si sb sb sb so so}", "run", run->number, "seed",
+    return json_pack("{si sI so so so so so si si sb sb sb so so so*}", "run", run->number, "seed",
                      (json_int_t)run->seed, "scheduler", text_to_json(run->scheduler), "broker",
                      text_to_json(run->broker), "values", texts_to_json(run->values), "instance",
                      text_to_json(run->instance), "class", text_to_json(run->class_name), "tasks",
                      run->tasks, "machines", run->machines, "batch", run->is_batch, "deterministic",
                      run->is_deterministic, "counts_cut_off", !run->omits_cut_off, "metrics",
-                     figures, "notes", notes);
+                     figures, "notes", notes, "policy",
+                     run->policy ? text_to_json(run->policy) : NULL);
 }
 
 GString *run_to_json(const GsRun *run) {
@@ -120,6 +121,7 @@ GsRun *run_from_record(json_t *record, const GsResults *results) {
     run->values = texts_from_json(json_object_get(record, "values"));
     if (results->scenario) {
         run->broker = text_at(record, "broker");
+        run->policy = text_at(record, "policy");
     } else {
         run->instance = text_at(record, "instance");
         run->class_name = text_at(record, "class");

@@ -17,6 +17,7 @@ void gs_run_free(GsRun *run) {
     if (!run)
         return;
     g_free(run->scheduler);
+    g_free(run->policy);
     gs_metrics_free(run->metrics);
     g_free(run->broker);
     g_strfreev(run->values);

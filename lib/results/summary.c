@@ -97,7 +97,11 @@ void gs_analysis_write_paper_table(const GsAnalysis *analysis, GsFormat format, 
     g_autoptr(GArray) sections = sections_new();
     if (analysis->points->len == 0)
         return;
-    add_cross_section(analysis, is_data ? CROSS_DATA : CROSS_SPREAD, sections);
+    /* One row of contenders would be too wide for a page, and leave the other metrics out. */
+    if (!is_data && analysis->results->scenario && analysis->points->len == 1)
+        add_point_section(analysis, analysis->shown, sections);
+    else
+        add_cross_section(analysis, is_data ? CROSS_DATA : CROSS_SPREAD, sections);
     const GsSection *section = &g_array_index(sections, GsSection, 0);
     /* A paper puts the tabular in a float of its own, and may take the title as its caption. */
     section->table->is_for_float = true;

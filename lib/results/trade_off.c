@@ -6,6 +6,8 @@
 
 /* With no test, a smaller relative change in a single replication is not worth telling. */
 #define LEAST_UNTESTED_CHANGE 0.01
+/* Among many points, noise alone gives a few of those. */
+#define LEAST_ISOLATED_CHANGE 0.05
 
 /* The points at which a metric clearly moves one way. */
 typedef struct {
@@ -40,9 +42,8 @@ static void add_move(Moves *moves, Contrast contrast, guint point) {
     moves->count++;
 }
 
-static Change measure_change(const GsAnalysis *analysis, const char *metric,
-                             const Contrast *contrasts, guint points) {
-    const double least_change = is_one_draw(analysis) ? LEAST_UNTESTED_CHANGE : 0;
+static Change count_moves(const char *metric, const Contrast *contrasts, guint points,
+                          double least_change) {
     Change change = {.metric = metric, .points = points};
     Moves rises = {.is_up = true}, falls = {.is_up = false};
     for (const Contrast *at = contrasts; at < contrasts + points; at++) {
@@ -59,18 +60,24 @@ static Change measure_change(const GsAnalysis *analysis, const char *metric,
     return change;
 }
 
+static Change measure_change(const GsAnalysis *analysis, const char *metric,
+                             const Contrast *contrasts, guint points) {
+    if (!is_one_draw(analysis))
+        return count_moves(metric, contrasts, points, 0);
+    const Change change = count_moves(metric, contrasts, points, LEAST_UNTESTED_CHANGE);
+    return 2 * change.usual.count > points
+               ? change
+               : count_moves(metric, contrasts, points, LEAST_ISOLATED_CHANGE);
+}
+
 static void add_difference(GString *text, const GsAnalysis *analysis, const char *metric,
                            const Moves *moves) {
     const Contrast widest = moves->widest;
     const double typical = fmax(fabs(widest.own), fabs(widest.other));
     g_autofree char *before = format_quantity(analysis, metric, widest.other, typical);
     g_autofree char *after = format_quantity(analysis, metric, widest.own, typical);
-    g_autofree char *step =
-        format_quantity(analysis, metric, fabs(widest.own - widest.other), typical);
-    if (moves->count > 1)
-        g_string_append_printf(text, " by up to %s", step);
-    else
-        g_string_append_printf(text, " from %s to %s", before, after);
+    g_string_append_printf(text, " from %s to %s%s", before, after,
+                           moves->count > 1 ? " in the largest case" : "");
 }
 
 /* Along one parameter, how the ranked metric's change depends on it is part of the answer. */
@@ -171,7 +178,8 @@ static void add_unmoved(GString *text, const GsAnalysis *analysis, const Change 
             g_ptr_array_add(labels, metric_label(analysis, at->metric));
             is_tested |= at->is_tested;
         }
-    const char *size = is_tested ? "no clear" : is_one_draw(analysis) ? "under 1%" : "no";
+    const char *slight = changes->points > 1 ? "under 5%" : "under 1%";
+    const char *size = is_tested ? "no clear" : is_one_draw(analysis) ? slight : "no";
     if (labels->len > 0)
         g_string_append_printf(
             text, others_move ? ", with %s change in " : " makes %s difference to ", size);

@@ -324,11 +324,16 @@ static void add_losses_against(GString *text, const GsAnalysis *analysis, int co
     }
     if (by_contender + by_rival == 0)
         return;
+    const GsRanking *first = &point_at(analysis, 0)->ranking;
+    g_autofree char *excess = gs_round_number(
+        fabs(standing_of(first, contender)->jobs_behind - standing_of(first, rival)->jobs_behind));
     g_string_append_printf(text, "; %s loses more jobs",
                            analysis->contenders[by_contender > 0 ? contender : rival]);
     if (analysis->points->len > 1)
         g_string_append_printf(text, " at %u of the points",
                                by_contender > 0 ? by_contender : by_rival);
+    else
+        g_string_append_printf(text, ", by %s", excess);
 }
 
 /* The baseline, or else the best that is no subject, or else the second. */

@@ -186,6 +186,16 @@ static bool has_rows(const GsParams *root) {
     return false;
 }
 
+static const char *sole_policy(const GsParams *root, const Contender *contender) {
+    const GsParams *resource = gs_params_first(root, "resource");
+    const bool is_sole = resource && !gs_params_next(resource, "resource") &&
+                         gs_params_number(resource, "count") == 1 &&
+                         !gs_params_has(resource, "platform");
+    return is_sole && !contender->broker && !contender->scheduler
+               ? gs_params_item(resource, "policy")->label
+               : NULL;
+}
+
 bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
     const xmlNode *root = xmlDocGetRootElement(setup->scenario->document);
     setup->root = bind_element(setup, gs_scenario_schema(), root, error);
@@ -203,6 +213,7 @@ bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
         .broker =
             gs_params_has(broker, "name") ? gs_params_text(broker, "name") : setup->broker.label,
         .scheduler = scheduler ? scheduler->label : "",
+        .policy = sole_policy(setup->root, contender),
         .values = (const char *const *)setup->values->pdata,
         .metric = gs_params_text(setup->root, "metric"),
         .description = gs_params_text(setup->root, "description"),

@@ -82,3 +82,7 @@ gridspan compare large.etc --scheduler dual-search:evaluations=100000 --format c
 (($(column work) >= 100000 && $(column work) < 101000))
 awk -F, 'NR > 2 && ($1 < work || $2 >= best) { wrong = 1 } { work = $1; best = $2 }
     END { exit wrong || NR < 4 }' brief/run-1/convergence.csv
+
+# One step of the colony is more than this whole budget.
+gridspan compare "$examples/u_i_hihi.etc" --scheduler sa,aco --evaluations 1e4 --bound quick
+holds out "Note on aco: Its last step took it"

@@ -54,6 +54,8 @@ gridspan report about --format markdown
 holds out "Against central mct, local raises mean wait from 0 s to 7 s. auction makes no"
 gridspan run about.xml --broker auction,local --metric mean_wait --format markdown
 holds out "Against local, auction "
+sed 's/local, auction/mct/' about.xml >typo.xml
+refuses "typo.xml:3: <scenario> 'mct' is both a subject and the baseline" check typo.xml
 sed 's/local, auction/local, action/' about.xml >typo.xml
 refuses "typo.xml:3: <scenario> unknown subject 'action'; did you mean 'auction'" check typo.xml
 

@@ -94,3 +94,7 @@ for file in flow{,s}/{summary.md,summary.tex,report.html}; do
     holds $file "the least flowtime"
     lacks $file '(quick|tight) bound|[|&>] ?gap.{1,2}percent|published|convergence'
 done
+
+# Changes of about 1% either way, in one replication of six points, are no finding.
+gridspan run "$examples/fdwfq.xml" --broker wfq,fdwfq --format markdown
+holds out "under 5% change in loss ratio of level 2"
