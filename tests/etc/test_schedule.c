@@ -1,6 +1,7 @@
 #include "tests/support/harness.h"
 
 #include <gridspan/etc.h>
+#include <gridspan/random.h>
 
 static const GsEtc etc = {4, 3, .times = (double[]){5, 9, 9, 9, 9, 4, 2, INFINITY, 9, 1, 9, 9}};
 static const int schedule[] = {0, 2, 0, 0};
@@ -8,6 +9,24 @@ static const int schedule[] = {0, 2, 0, 0};
 static void objectives_match_a_worked_example(void) {
     CU_ASSERT_EQUAL(gs_etc_makespan(&etc, schedule), 8);
     CU_ASSERT_EQUAL(gs_etc_flowtime(&etc, schedule), 1 + 3 + 8 + 4);
+}
+
+/* Of each pair of tasks on a machine, the longer waits for the shorter. */
+static void flowtime_matches_a_sum_over_pairs(void) {
+    enum {
+        TASKS = 700
+    };
+    GsRandom random = gs_random(gs_seed(1, 0), "times");
+    const int all_on_one[TASKS] = {0};
+    for (int spread = 1; spread < 1 << 24; spread *= 8) {
+        double times[TASKS], expected = 0;
+        for (int task = 0; task < TASKS; task++)
+            times[task] = (task % 3 == 0 ? 0 : 1e6) + gs_random_below(&random, spread);
+        for (int task = 0; task < TASKS; task++)
+            for (int other = 0; other <= task; other++)
+                expected += MIN(times[task], times[other]);
+        CU_ASSERT_EQUAL(gs_etc_flowtime(&(GsEtc){TASKS, 1, .times = times}, all_on_one), expected);
+    }
 }
 
 static void assert_reads(const char *path) {
@@ -47,5 +66,5 @@ static void faults_are_located(void) {
     }
 }
 
-TEST_MAIN(TEST(objectives_match_a_worked_example), TEST(saved_forms_read_alike),
-          TEST(faults_are_located))
+TEST_MAIN(TEST(objectives_match_a_worked_example), TEST(flowtime_matches_a_sum_over_pairs),
+          TEST(saved_forms_read_alike), TEST(faults_are_located))
