@@ -190,7 +190,7 @@ static bool is_to_blame(const Hosts *hosts, const Site *site, const GsJob *job) 
         return is_down;
     const int tries = gs_grid_user(hosts->grid, gs_job_task(job)->user)->tries;
     return tries > 0 && gs_job_interruptions(job) >= tries &&
-           (is_down || !gs_resource_has_reservations(site->resource));
+           (is_down || gs_resource_reserved_pes(site->resource, job) == 0);
 }
 
 void hosts_note_failure(Hosts *hosts, const Site *site, const GsJob *job) {

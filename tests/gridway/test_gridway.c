@@ -75,10 +75,16 @@ static void a_jobs_own_overrun_bans_no_host(void) {
 
 static void a_fault_in_a_last_try_bans_the_host(void) {
     g_autoptr(Outcome) outcome =
-        replay("<resource><machine mips='1'/><down from='10' until='11'/></resource>"
-               "<broker type='gridway'/>",
+        replay("<resource><machine mips='1'/><down from='10' until='11'/>"
+               "<reservation start='1000d' duration='5'/></resource><broker type='gridway'/>",
                "tries='1'", "id,arrival,length", "1,0,100\n2,20,10\n");
     ASSERT_RAN(outcome, 2, 375, 385);
+    g_autoptr(Outcome) overrun =
+        replay("<resource><machine mips='1'/><reservation start='20' duration='5'/></resource>"
+               "<broker type='gridway'/>",
+               "tries='1' checkpoint='1'", "id,arrival,length,estimate", "1,0,25,10\n2,90,10,10\n");
+    ASSERT_CLOSE(outcome_metric(overrun, "failed"), 1, 0);
+    ASSERT_RAN(overrun, 2, 90, 100);
 }
 
 /* Narrow jobs of 60 s come every 30 s, so that both PEs are never free at once. */
