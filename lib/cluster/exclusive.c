@@ -85,7 +85,9 @@ GS_HOT_PATH static void start(GsResource *resource, GsJob *job) {
     allocation_find_pace(allocation, machines);
     allocation->work = resource_work_to_do(resource, job);
     /* If it takes no time, it must not push the next job onto slower PEs. */
-    if (allocation->work == 0 && !resource->packing)
+    if (allocation->work == 0 && resource->packing)
+        packing_give_back_at_once(resource, allocation);
+    else if (allocation->work == 0)
         allocation_vacate(allocation, machines);
     const double time = allocation->work * allocation->slowdown;
     if (G_UNLIKELY(resource->governor))

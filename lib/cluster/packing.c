@@ -10,6 +10,9 @@ static void free_packing(void *data) {
     g_hash_table_unref(packing->promises);
     booking_clear(&packing->chosen);
     inventory_clear(&packing->inventory);
+    if (packing->empty)
+        inventory_clear(packing->empty);
+    g_free(packing->empty);
     g_free(packing);
 }
 
@@ -193,6 +196,23 @@ int packing_find_among(const GsResource *resource, const GsJob *job, const int *
     return find(resource, job, (Terms){true, INFINITY, machines, count});
 }
 
+bool packing_find_when_empty(const GsResource *resource, const GsJob *job, bool asks_placement,
+                             Booking *booking) {
+    Packing *packing = resource->packing;
+    if (!packing->empty) {
+        packing->empty = g_new(Inventory, 1);
+        inventory_init(packing->empty, &resource->equipment->layout, packing->inventory.by_rank);
+    }
+    Instance *placement = &resource->equipment->placement;
+    const Chooser chooser = {.inventory = packing->empty,
+                             .placement =
+                                 asks_placement ? (const GsPlacementType *)placement->type : NULL,
+                             .context = &placement->context};
+    Request request;
+    return equipment_request(resource->equipment, &job->task, &request) &&
+           choose_machines(&chooser, &request, booking);
+}
+
 void packing_suppose_gone(const GsResource *resource, const GsJob *job, int sign) {
     Packing *packing = resource->packing;
     Booking *booking = &job->allocation->booking;
@@ -270,6 +290,14 @@ G_GNUC_NO_INLINE void packing_give_back(GsResource *resource, Allocation *alloca
         lookahead_remove(packing->lookahead, booking, gs_resource_now(resource));
     if (packing->holds.head)
         holds_take_back(packing, allocation->job);
+}
+
+G_GNUC_NO_INLINE void packing_give_back_at_once(GsResource *resource, Allocation *allocation) {
+    packing_give_back(resource, allocation);
+    booking_empty(&allocation->booking);
+    allocation->booking.pes = allocation->job->task.pes;
+    if (resource->packing->lookahead)
+        promises_add_running(resource, allocation);
 }
 
 /* --- Questions. --- */

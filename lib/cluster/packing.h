@@ -7,6 +7,7 @@
 
 typedef struct Packing {
     Inventory inventory;
+    Inventory *empty;     /* one that never changes; NULL until it is needed */
     Lookahead *lookahead; /* NULL until there is a promise or a hold */
     GHashTable *promises; /* from jobs to their bookings */
     Scorebook *scorebook; /* NULL unless the placement ignores memory */
@@ -50,6 +51,14 @@ void packing_pass_on(GsResource *resource, const GsJob *array, const GsJob *memb
 /* Gives a starting job, which must fit, its machines and their PEs. */
 void packing_take(GsResource *resource, Allocation *allocation);
 void packing_give_back(GsResource *resource, Allocation *allocation);
+
+/* For a job that takes no time. Its PEs still count as allocated until it is given back again. */
+void packing_give_back_at_once(GsResource *resource, Allocation *allocation);
+
+/* The machines that a job would get if all were up, idle and promised to nobody: by the placement,
+ * or else by first fit. Returns false if it would not fit. */
+bool packing_find_when_empty(const GsResource *resource, const GsJob *job, bool asks_placement,
+                             Booking *booking);
 
 /* Call this when a machine has opened or closed to new jobs, or the pace has changed. */
 void packing_note_machines(GsResource *resource);

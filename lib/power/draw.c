@@ -34,8 +34,12 @@ static Draw gpu_draw(const Unit *unit, int gpus) {
     return (Draw){busy + (unit->whole.gpus - gpus) * spec->gpu_idle / GS_WHOLE_GPU, busy};
 }
 
+double unit_gpu_power(const Unit *unit, int gpus) {
+    return gpu_draw(unit, gpus).total;
+}
+
 static double unit_power(const Unit *unit, Use use) {
-    return pe_draw(unit, use.pes).total + gpu_draw(unit, use.gpus).total;
+    return pe_draw(unit, use.pes).total + unit_gpu_power(unit, use.gpus);
 }
 
 static double peak_of(GsTransition transition) {

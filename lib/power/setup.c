@@ -130,7 +130,7 @@ bool gs_resource_set_sleep(GsResource *resource, double idle_time, GError **erro
         sleep_watch_shared(supply);
     for (int number = 0; number < resource->machines.count; number++)
         sleep_watch(&supply->units[number]);
-    return true;
+    return supply->cap == INFINITY || cap_set(supply, supply->cap, error);
 }
 
 bool gs_resource_set_power_cap(GsResource *resource, double cap, GError **error) {

@@ -72,9 +72,9 @@ typedef struct Supply {
     GsEvent bedtime; /* of a time-shared resource */
     GsEvent alert;
 
-    double cap;                 /* infinite for none */
-    double ceiling;             /* the sum of the units' */
-    double floor, least_for_pe; /* what any job needs at least */
+    double cap;     /* infinite for none */
+    double ceiling; /* the sum of the units' */
+    double floor;   /* the least that it can fall to */
     GsEvent purge;
     Allocation trial;
 } Supply;
@@ -110,6 +110,8 @@ static inline Use use_add(Use use, Use more, int sign) {
 static inline bool unit_is_linear(const Unit *unit) {
     return state_is_linear(unit->gear->state) || (unit->whole.pes == 1 && !unit->supply->is_shared);
 }
+
+double unit_gpu_power(const Unit *unit, int gpus);
 
 /* The most that a machine may draw from now on, as long as it gets no further job. */
 double unit_ceiling(const Unit *unit);
@@ -157,6 +159,14 @@ void speed_apply(Supply *supply);
 
 /* --- cap.c --- */
 
+/* The sums are kept by adding and subtracting, so they are not exact. */
+static inline bool cap_allows(const Supply *supply, double watts) {
+    return watts <= supply->cap * (1 + 1e-10);
+}
+
+/* The most that a time-shared resource may draw with so many threads. */
+double cap_shared_power(const Supply *supply, int64_t threads);
+
 bool cap_is_kept(const Supply *supply);
 
 /* Whether it would be with a unit changed to this copy. */
@@ -169,6 +179,11 @@ bool cap_set(Supply *supply, double cap, GError **error);
 
 /* Jobs that waited for power, in the queue or in a reservation, may now have it. */
 void cap_retry_jobs(const Supply *supply);
+
+/* --- rejection.c --- */
+
+/* The least that a machine can draw with no job. */
+double unit_floor(const Unit *unit);
 
 /* Sees that a job is rejected if waiting cannot help it. */
 void cap_examine(Supply *supply, const GsJob *job, bool is_refused);

@@ -171,7 +171,7 @@ static const GsParam user_params[] = {
     {"tries", GS_PARAM_NUMBER, "100", "How often failures may interrupt a job before it fails",
      .range = {GS_UNIT_COUNT, 1, 1e9}},
     {"checkpoint", GS_PARAM_NUMBER, NULL,
-     "Run time between checkpoints; with none, an interrupted job starts over",
+     "Run time between checkpoints, at full speed; with none, an interrupted job starts over",
      .range = {GS_UNIT_SECONDS, .positive = true}},
     {0},
 };

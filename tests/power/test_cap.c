@@ -1,0 +1,39 @@
+/* Which jobs a power cap rejects, and when. */
+#include "tests/support/simulate.h"
+
+#define FRUGAL "<machine pes='4' mips='1'><power idle='50' busy='100'/>"
+#define HUNGRY "<machine pes='4' mips='1'><power idle='100' busy='300'/></machine>"
+
+static void a_job_that_can_never_fit_holds_up_no_other(void) {
+    g_autoptr(Outcome) gpus =
+        replay("<resource policy='easy' power-cap='1000'><machine pes='8' mips='1' gpus='4'>"
+               "<power idle='100' busy='180' gpu-busy='300'/></machine></resource>",
+               "", "id,arrival,length,gpus", "1,0,86400,0\n2,1,10,4\n3,2,10,0\n");
+    CU_ASSERT_EQUAL(outcome_job(gpus, 2)->state, GS_JOB_REJECTED);
+    ASSERT_RAN(gpus, 3, 2, 12);
+    g_autoptr(Outcome) unequal =
+        replay("<resource power-cap='320'>" HUNGRY FRUGAL "</machine></resource>", "",
+               "id,arrival,length,pes", "1,0,86400,1\n2,1,10,4\n3,2,10,1\n");
+    CU_ASSERT_EQUAL(outcome_job(unequal, 2)->state, GS_JOB_REJECTED);
+    ASSERT_RAN(unequal, 3, 2, 12);
+}
+
+static Outcome *replay_without_frugal_machine(const char *outage, const char *reservation) {
+    g_autofree char *resource = g_strconcat("<resource power-cap='250'>" FRUGAL, outage,
+                                            "</machine>" HUNGRY, reservation, "</resource>", NULL);
+    return replay(resource, "", "id,arrival,length,pes", "1,15,5,4\n2,16,5,1\n");
+}
+
+static void a_job_waits_for_machines_that_will_be_back(void) {
+    g_autoptr(Outcome) passing = replay_without_frugal_machine("<down from='10' until='20'/>", "");
+    ASSERT_RAN(passing, 1, 20, 25);
+    g_autoptr(Outcome) reserved =
+        replay_without_frugal_machine("", "<reservation start='10' duration='10' nodes='1'/>");
+    ASSERT_RAN(reserved, 1, 20, 25);
+    g_autoptr(Outcome) lasting = replay_without_frugal_machine("<down from='10'/>", "");
+    CU_ASSERT_EQUAL(outcome_job(lasting, 1)->state, GS_JOB_REJECTED);
+    ASSERT_RAN(lasting, 2, 16, 21);
+}
+
+TEST_MAIN(TEST(a_job_that_can_never_fit_holds_up_no_other),
+          TEST(a_job_waits_for_machines_that_will_be_back))
