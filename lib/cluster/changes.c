@@ -7,6 +7,8 @@ static void consult_policy(GsSim *sim G_GNUC_UNUSED, void *data) {
     resource->deciding = false;
     if (resource->queue.jobs.first)
         resource->policy_type->decide(resource, &resource->policy.context);
+    if (G_UNLIKELY(resource_has_pes_for_head(resource)))
+        resource_tell(resource, ON_JOB_HELD, &(Change){.job = resource->queue.jobs.first});
 }
 
 void resource_ask_policy(GsResource *resource) {

@@ -10,6 +10,7 @@ typedef enum {
     ON_JOB_RECALLED,  /* while it was staging */
     ON_JOB_QUEUED,
     ON_JOB_WITHDRAWN, /* from the queue, without starting */
+    ON_JOB_HELD,      /* the policy has left the first in the queue waiting beside enough PEs */
     ON_JOB_STARTED,
     ON_JOB_REVISED,      /* a running job has a longer prediction */
     ON_JOB_STOPPED,      /* it has left its PEs, and the policy has yet to hear */

@@ -1,6 +1,12 @@
 #include "lib/cluster/hold.h"
 #include "lib/cluster/resource.h"
 
+static void forget_empty(Packing *packing) {
+    if (packing->empty)
+        inventory_clear(packing->empty);
+    g_clear_pointer(&packing->empty, g_free);
+}
+
 static void free_packing(void *data) {
     Packing *packing = data;
     promises_forget(packing);
@@ -10,9 +16,7 @@ static void free_packing(void *data) {
     g_hash_table_unref(packing->promises);
     booking_clear(&packing->chosen);
     inventory_clear(&packing->inventory);
-    if (packing->empty)
-        inventory_clear(packing->empty);
-    g_free(packing->empty);
+    forget_empty(packing);
     g_free(packing);
 }
 
@@ -94,6 +98,11 @@ void packing_dismiss(GsResource *resource, const GsJob *job) {
         return;
     lookahead_remove(packing->lookahead, promise, gs_resource_now(resource));
     g_hash_table_remove(packing->promises, job);
+}
+
+void packing_note_write_off(const GsResource *resource) {
+    if (resource->packing)
+        forget_empty(resource->packing);
 }
 
 void packing_note_machines(GsResource *resource) {
@@ -202,6 +211,9 @@ bool packing_find_when_empty(const GsResource *resource, const GsJob *job, bool 
     if (!packing->empty) {
         packing->empty = g_new(Inventory, 1);
         inventory_init(packing->empty, &resource->equipment->layout, packing->inventory.by_rank);
+        for (int machine = 0; machine < resource->machines.count; machine++)
+            inventory_set_open(packing->empty, machine,
+                               !resource->machines.all[machine].is_written_off);
     }
     Instance *placement = &resource->equipment->placement;
     const Chooser chooser = {.inventory = packing->empty,

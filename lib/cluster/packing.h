@@ -7,7 +7,7 @@
 
 typedef struct Packing {
     Inventory inventory;
-    Inventory *empty;     /* one that never changes; NULL until it is needed */
+    Inventory *empty;     /* with no job and no passing outage; NULL until it is needed */
     Lookahead *lookahead; /* NULL until there is a promise or a hold */
     GHashTable *promises; /* from jobs to their bookings */
     Scorebook *scorebook; /* NULL unless the placement ignores memory */
@@ -55,13 +55,16 @@ void packing_give_back(GsResource *resource, Allocation *allocation);
 /* For a job that takes no time. Its PEs still count as allocated until it is given back again. */
 void packing_give_back_at_once(GsResource *resource, Allocation *allocation);
 
-/* The machines that a job would get if all were up, idle and promised to nobody: by the placement,
- * or else by first fit. Returns false if it would not fit. */
+/* The machines that a job would get if all that are left were up, idle and promised to nobody: by
+ * the placement, or else by first fit. Returns false if it would not fit. */
 bool packing_find_when_empty(const GsResource *resource, const GsJob *job, bool asks_placement,
                              Booking *booking);
 
 /* Call this when a machine has opened or closed to new jobs, or the pace has changed. */
 void packing_note_machines(GsResource *resource);
+
+/* And this when one has gone for good. */
+void packing_note_write_off(const GsResource *resource);
 
 /* --- Among packing.c, promises.c and hold.c. --- */
 

@@ -96,6 +96,11 @@ static inline void resource_note_conditions(GsResource *resource) {
     resource->has_conditions = resource->admission || resource->equipment || resource->governor;
 }
 
+static inline bool resource_has_pes_for_head(const GsResource *resource) {
+    const int64_t spare = resource->machines.usable_pes - resource->threads;
+    return spare > 0 && resource->queue.jobs.first && resource->queue.jobs.first->task.pes <= spare;
+}
+
 /* The PEs of a job that is running, or has just stopped. An exclusive one holds whole machines. */
 static inline int resource_held_pes(const GsResource *resource, const GsJob *job) {
     return G_LIKELY(!resource->packing) ? job->task.pes : job->allocation->booking.pes;

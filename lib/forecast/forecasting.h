@@ -24,6 +24,7 @@ typedef struct Forecasting {
     int overrunners; /* running jobs that are longer than their estimates */
     int deviations;  /* since the last rebuild */
     bool listed_stale;
+    bool holds_back; /* a job that the forecast has running may still wait */
     RunningReplay replay_running;
 } Forecasting;
 

@@ -120,18 +120,10 @@ static void job_started(GsResource *resource, const Change *change) {
         follow_start(resource, change);
 }
 
-/* Either more jobs ran than there are PEs, or the first in the queue had PEs and was held back by a
- * limit, a cap or a lack of room on any one machine. */
-static bool ran_out_of_turn(const GsResource *resource, const GsJob *stopped) {
-    const int64_t spare = resource->machines.usable_pes - resource->threads - stopped->task.pes;
-    const GsJob *head = resource->queue.jobs.first;
-    return spare < 0 || (spare > 0 && head && head->task.pes <= spare);
-}
-
 static bool is_deviation(const GsResource *resource, const Change *stop) {
     const GsJob *job = stop->job;
-    return stop->stop.cause == STOP_HALTED || job->length != job->task.length ||
-           ran_out_of_turn(resource, job) ||
+    const bool was_crowded = resource->threads + job->task.pes > resource->machines.usable_pes;
+    return stop->stop.cause == STOP_HALTED || job->length != job->task.length || was_crowded ||
            (resource->governor && resource->governor->alters_times);
 }
 
@@ -161,6 +153,12 @@ static void job_stopped(GsResource *resource, const Change *change) {
         follow_stop(resource, change);
 }
 
+/* By a limit, a cap or a lack of room on any one machine, none of which a forecast knows. */
+static void job_held(GsResource *resource, const Change *change G_GNUC_UNUSED) {
+    resource->forecasting->holds_back = true;
+    forecast_note_deviation(resource);
+}
+
 static void machines_changed(GsResource *resource, const Change *change G_GNUC_UNUSED) {
     invalidate(resource);
 }
@@ -175,6 +173,7 @@ void forecasts_init(Forecasts *forecasts, Platform *platform) {
                                        [ON_JOB_RECALLED] = job_left,
                                        [ON_JOB_QUEUED] = job_queued,
                                        [ON_JOB_WITHDRAWN] = job_left,
+                                       [ON_JOB_HELD] = job_held,
                                        [ON_JOB_STARTED] = job_started,
                                        [ON_JOB_STOPPED] = job_stopped,
                                        [ON_MACHINES_CHANGED] = machines_changed,

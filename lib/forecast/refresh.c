@@ -57,8 +57,14 @@ void forecast_refresh(GsResource *resource, double effort) {
         shift(resource, backlog);
 }
 
-/* An overrun holds up only the jobs that wait behind it. */
+/* An overrun holds up only the jobs that wait behind it. A job that is held back starts later with
+ * every moment. */
 void forecast_refresh_for_question(GsResource *resource) {
+    Forecasting *state = resource->forecasting;
+    if (G_UNLIKELY(state->holds_back) && state->rebuilt_at < gs_resource_now(resource)) {
+        forecast_note_deviation(resource);
+        state->holds_back = resource_has_pes_for_head(resource);
+    }
     if (resource->queue.jobs.first &&
         resource->forecasting->overrun_due < gs_resource_now(resource))
         forecast_note_reordering(resource);
@@ -70,7 +76,8 @@ G_GNUC_NO_INLINE void forecasts_refresh(Forecasts *forecasts) {
     for (guint i = 0; i < forecasts->stale->len; i++) {
         GsResource *resource = forecasts->stale->pdata[i];
         forecast_refresh_for_question(resource);
-        resource->forecasting->listed_stale = resource->forecasting->overrun_due < INFINITY;
+        resource->forecasting->listed_stale =
+            resource->forecasting->overrun_due < INFINITY || resource->forecasting->holds_back;
         if (resource->forecasting->listed_stale)
             forecasts->stale->pdata[kept++] = resource;
     }

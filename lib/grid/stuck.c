@@ -1,4 +1,5 @@
 /* Whether the jobs that are left could ever run, given what has gone for good. */
+#include "lib/cluster/packing.h"
 #include "lib/grid/grid.h"
 
 void gs_resource_write_off(GsResource *resource) {
@@ -11,6 +12,7 @@ void gs_resource_write_off_machine(GsResource *resource, int number) {
     resource->site->pes_written_off += machine->is_written_off ? 0 : machine->span.pes;
     machine->is_written_off = true;
     equipment_note_machines(resource);
+    packing_note_write_off(resource);
 }
 
 typedef struct {

@@ -25,9 +25,20 @@ static double ready_time(const Supply *supply, const Booking *booking) {
     return ready;
 }
 
+/* Promises to other jobs may push one onto hungrier machines. With nothing running, that would not
+ * change, so it may take the machines that were promised. */
+static bool fits_despite_promises(const GsResource *resource, const GsJob *job) {
+    const Packing *packing = resource->packing;
+    return packing && !resource->running.first && !packing->chosen_in &&
+           g_hash_table_size(packing->promises) > 0 &&
+           packing_find_first(resource, job, INFINITY) != NO_ROOM &&
+           cap_allows_job(resource->supply, job, &packing->chosen);
+}
+
 static bool caps(const GsResource *resource, const GsJob *job) {
     Supply *supply = resource->supply;
-    if (supply->cap == INFINITY || cap_allows_job(supply, job, foresee_machines(resource, job)))
+    if (supply->cap == INFINITY || cap_allows_job(supply, job, foresee_machines(resource, job)) ||
+        fits_despite_promises(resource, job))
         return false;
     cap_examine(supply, job, true);
     return true;

@@ -37,13 +37,16 @@ static const Booking *usual_machines(Supply *supply, const GsJob *job, bool asks
     if (resource->packing)
         return packing_find_when_empty(resource, job, asks_placement, booking) ? booking : NULL;
     booking_empty(booking);
-    for (int rank = 0, left = job->task.pes; left > 0; rank++) {
-        const int machine = resource->machines.by_rank[rank];
-        const int pes = MIN(left, resource->machines.all[machine].span.pes);
-        booking_append(booking, (GsHolding){.machine = machine, .pes = pes});
+    int left = job->task.pes;
+    for (int rank = 0; left > 0 && rank < resource->machines.count; rank++) {
+        const int number = resource->machines.by_rank[rank];
+        const Machine *machine = &resource->machines.all[number];
+        const int pes = machine->is_written_off ? 0 : MIN(left, machine->span.pes);
+        if (pes > 0)
+            booking_append(booking, (GsHolding){.machine = number, .pes = pes});
         left -= pes;
     }
-    return booking;
+    return left == 0 ? booking : NULL;
 }
 
 static bool passes_cap_alone(const Supply *supply, const Booking *booking) {
@@ -75,13 +78,10 @@ static bool is_too_hungry(Supply *supply, const GsJob *job) {
 /* Whether a passing outage or a reservation keeps a job from machines on which it would fit. */
 static bool is_diverted(Supply *supply, const GsJob *job) {
     const GsResource *resource = supply->resource;
-    bool is_passing = false, is_lasting = false;
+    bool is_passing = resource->packing && gs_resource_has_reservations(resource);
     for (const Machine *machine = resource->machines.all;
-         machine < resource->machines.all + resource->machines.count; machine++) {
+         machine < resource->machines.all + resource->machines.count; machine++)
         is_passing |= machine_state(machine) != MACHINE_UP && !machine->is_written_off;
-        is_lasting |= machine->is_written_off;
-    }
-    is_passing |= !is_lasting && resource->packing && gs_resource_has_reservations(resource);
     const Booking *usual =
         is_passing && !supply->is_shared ? usual_machines(supply, job, true) : NULL;
     return usual && cap_allows_job(supply, job, usual);

@@ -1,5 +1,6 @@
 /* Machines that switch off and boot again. A sleeping machine counts as free, so no policy or
  * broker needs to know of it. */
+#include "lib/cluster/packing.h"
 #include "lib/power/supply.h"
 
 static void mark_pes(Supply *supply, const Unit *unit, GsPowerState state) {
@@ -21,6 +22,8 @@ static void set_state(Unit *unit, GsPowerState state) {
     supply->governor.is_asleep =
         supply->in_state[GS_POWER_ON] < supply->resource->machines.count ? supply->is_asleep : NULL;
     supply->governor.alters_times = true;
+    if (supply->resource->packing) /* which prefers machines that are awake */
+        supply->resource->packing->chosen_for = NULL;
     draw_update(unit);
 }
 

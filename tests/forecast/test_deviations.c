@@ -12,6 +12,12 @@ static void jobs_that_a_limit_holds_back_stay_in_it(void) {
                  "</resource><resource><machine mips='1'/></resource>"
                  "<user><trace file='held.csv'/></user></scenario>");
     ASSERT_RAN(outcome, 5, 200, 300);
+    /* Here no job ends in between. */
+    g_autoptr(Outcome) quiet =
+        replay("<resource policy='space-shared:user-jobs=1'><machine pes='2' mips='1'/></resource>"
+               "<resource><machine pes='2' mips='0.5'/></resource>",
+               "", "id,arrival,length,pes", "1,0,1000,1\n2,1,900,1\n3,999,100,2\n");
+    ASSERT_RAN(quiet, 3, 999, 1199);
 }
 
 static double mean_response(const char *settings, const char *broker, const char *cap) {

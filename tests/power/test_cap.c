@@ -35,5 +35,36 @@ static void a_job_waits_for_machines_that_will_be_back(void) {
     ASSERT_RAN(lasting, 2, 16, 21);
 }
 
-TEST_MAIN(TEST(a_job_that_can_never_fit_holds_up_no_other),
+static void assert_all_complete(const char *resource, const char *header, const char *rows) {
+    g_autoptr(Outcome) outcome = replay(resource, "", header, rows);
+    CU_ASSERT_EQUAL(outcome_metric(outcome, "completed"), outcome_metric(outcome, "submitted"));
+}
+
+static void a_machine_that_is_gone_for_good_does_not_count(void) {
+    assert_all_complete("<resource power-cap='250'><machine pes='4' mips='1'><down/>"
+                        "<power idle='100' busy='300'/></machine>" FRUGAL "</machine></resource>",
+                        "id,arrival,length,pes", "1,10,100,4\n2,20,100,4\n");
+}
+
+static void promises_to_others_lose_no_job(void) {
+    assert_all_complete(
+        "<resource policy='conservative' power-cap='137'>"
+        "<machine pes='2' mips='1' memory='8'><power idle='10' busy='30'/></machine>"
+        "<machine pes='1' mips='1' memory='8'><power idle='10' busy='200'/></machine>"
+        "<machine pes='2' mips='1' memory='4'><power idle='10' busy='200'/></machine></resource>",
+        "id,arrival,length,pes,memory",
+        "1,0,85,1,1\n2,5,100,1,1\n3,10,70,2,1\n4,15,20,2,2\n5,25,15,1,2\n6,35,10,1,1\n");
+}
+
+static void a_machine_that_sleeps_at_once_loses_no_job(void) {
+    assert_all_complete(
+        "<resource sleep-after='0' power-cap='57'>"
+        "<machine pes='4' mips='1' gpus='1'><power idle='10' busy='118'/></machine>"
+        "<machine pes='4' mips='2'><power idle='10' busy='46'/></machine></resource>",
+        "id,arrival,length,pes,gpus", "1,26,44,1,1\n2,39,16,2,\n");
+}
+
+TEST_MAIN(TEST(a_machine_that_is_gone_for_good_does_not_count),
+          TEST(promises_to_others_lose_no_job), TEST(a_machine_that_sleeps_at_once_loses_no_job),
+          TEST(a_job_that_can_never_fit_holds_up_no_other),
           TEST(a_job_waits_for_machines_that_will_be_back))
