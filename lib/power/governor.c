@@ -40,6 +40,7 @@ static bool caps(const GsResource *resource, const GsJob *job) {
     if (supply->cap == INFINITY || cap_allows_job(supply, job, foresee_machines(resource, job)) ||
         fits_despite_promises(resource, job))
         return false;
+    supply->has_refused = true;
     cap_examine(supply, job, true);
     return true;
 }

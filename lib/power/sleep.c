@@ -85,7 +85,7 @@ static void serve_line(GsSim *sim, void *data) {
     draw_publish(supply);
     if (supply->is_shared)
         sleep_watch_shared(supply);
-    if (line != &supply->idle && (supply->is_shared || supply->cap < INFINITY))
+    if (line != &supply->idle && (supply->is_shared || supply->has_refused))
         cap_retry_jobs(supply);
 }
 

@@ -72,9 +72,10 @@ typedef struct Supply {
     GsEvent bedtime; /* of a time-shared resource */
     GsEvent alert;
 
-    double cap;     /* infinite for none */
-    double ceiling; /* the sum of the units' */
-    double floor;   /* the least that it can fall to */
+    double cap;       /* infinite for none */
+    double ceiling;   /* the sum of the units' */
+    double floor;     /* the least that it can fall to */
+    bool has_refused; /* a job; until then, a cap gives the policy no extra turns */
     GsEvent purge;
     Allocation trial;
 } Supply;
