@@ -48,7 +48,8 @@ void resource_dequeue(GsResource *resource, GsJob *job) {
 
 G_GNUC_NO_INLINE static bool meets_conditions(const GsResource *resource, const GsJob *job) {
     const int pes = resource->packing ? packing_find(resource, job) : job->task.pes;
-    return pes != NO_ROOM &&
+    /* A job that takes no time has left its machines, but still counts. */
+    return pes <= unallocated_pes(resource) &&
            (!resource->admission || resource->admission->admits(resource, job, pes)) &&
            (!resource->governor || resource->governor->admits(resource, job));
 }

@@ -18,6 +18,7 @@ typedef enum {
     ON_MACHINES_CHANGED, /* the usable PEs, their pace or the resource's presence; with no job */
     ON_RESERVATIONS_CHANGED, /* with no job */
     ON_OUTAGE,        /* machines may have failed or been repaired; with no job, before any other */
+    ON_WRITE_OFF,     /* a machine that is down will never be back; with no job */
     ON_POWER_CHANGED, /* gs_resource_power has; with no job */
     CHANGE_TYPES,
 } ChangeType;

@@ -28,6 +28,8 @@ typedef struct {
     bool (*admits)(const GsResource *resource, const GsJob *job);
     /* Whether the power cap is what stands in its way. */
     bool (*caps)(const GsResource *resource, const GsJob *job);
+    /* Whether it would be if those jobs had gone. Ask gs_resource_fits_without first. */
+    bool (*caps_without)(const GsResource *resource, const GsJob *job, const GPtrArray *gone);
     /* As place_fastest_first. */
     void (*place)(const GsResource *resource, int pes, Allocation *allocation);
     /* A job has its PEs. This may set its boost, and put off its start. */

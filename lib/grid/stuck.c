@@ -13,6 +13,7 @@ void gs_resource_write_off_machine(GsResource *resource, int number) {
     machine->is_written_off = true;
     equipment_note_machines(resource);
     packing_note_write_off(resource);
+    resource_tell(resource, ON_WRITE_OFF, &(Change){.machines = {number, 1}});
 }
 
 typedef struct {

@@ -46,10 +46,13 @@ static double peak_of(GsTransition transition) {
     return transition.time > 0 ? transition.power : 0;
 }
 
-/* A machine that is down may be back at any time, and a time-shared one may wake at any. */
+/* A machine that is down may be back at any time unless it is written off, and a time-shared one
+ * may wake at any. */
 double unit_ceiling(const Unit *unit) {
     const GsPowerSpec *spec = unit->gear->spec;
     const Supply *supply = unit->supply;
+    if (unit->is_written_off)
+        return spec->off;
     const bool sleeps = supply->idle_time < INFINITY, is_off = unit->state >= GS_POWER_OFF;
     const bool will_be_on = !is_off || unit->is_wanted || supply->is_shared;
     double most = will_be_on ? unit_power(unit, unit->held) : spec->off;
@@ -97,15 +100,18 @@ static inline void follow_use(Supply *supply, Unit *unit) {
     unit->draw = draw;
 }
 
+void draw_update_ceiling(Unit *unit) {
+    const double ceiling = unit_ceiling(unit);
+    unit->supply->ceiling += ceiling - unit->ceiling;
+    unit->ceiling = ceiling;
+}
+
 void draw_update(Unit *unit) {
     Supply *supply = unit->supply;
     set_working(unit, unit->state == GS_POWER_ON && !unit->is_down);
     follow_use(supply, unit);
-    if (supply->cap < INFINITY) {
-        const double ceiling = unit_ceiling(unit);
-        supply->ceiling += ceiling - unit->ceiling;
-        unit->ceiling = ceiling;
-    }
+    if (supply->cap < INFINITY)
+        draw_update_ceiling(unit);
 }
 
 void draw_set_gear(Unit *unit, Gear *gear) {

@@ -2,6 +2,8 @@
 #include "lib/cluster/packing.h"
 #include "lib/power/supply.h"
 
+#include <gridspan/queueing.h>
+
 /* The machines that a job would get now; NULL on a time-shared resource. */
 static const Booking *foresee_machines(const GsResource *resource, const GsJob *job) {
     Supply *supply = resource->supply;
@@ -25,12 +27,13 @@ static double ready_time(const Supply *supply, const Booking *booking) {
     return ready;
 }
 
-/* Promises to other jobs may push one onto hungrier machines. With nothing running, that would not
- * change, so it may take the machines that were promised. */
+/* Promises to later jobs may push the first onto hungrier machines. They would wait for it, and it
+ * for them, so it may take the machines that they were promised. */
 static bool fits_despite_promises(const GsResource *resource, const GsJob *job) {
     const Packing *packing = resource->packing;
     return packing && !resource->running.first && !packing->chosen_in &&
            g_hash_table_size(packing->promises) > 0 &&
+           job == gs_resource_first_in_order(resource->supply->resource) &&
            packing_find_first(resource, job, INFINITY) != NO_ROOM &&
            cap_allows_job(resource->supply, job, &packing->chosen);
 }
@@ -43,6 +46,34 @@ static bool caps(const GsResource *resource, const GsJob *job) {
     supply->has_refused = true;
     cap_examine(supply, job, true);
     return true;
+}
+
+/* Has a running job count as gone for a sign of -1, and as back for 1. */
+static void suppose_held(Supply *supply, const Allocation *allocation, int sign) {
+    GsResource *resource = supply->resource;
+    if (allocation->work == 0)
+        return;
+    for (int i = 0; i < allocation->booking.count; i++) {
+        const GsHolding *holding = &allocation->booking.holdings[i];
+        Unit *unit = &supply->units[holding->machine];
+        unit->held = use_add(unit->held, holding_use(holding), sign);
+        draw_update_ceiling(unit);
+    }
+    for (int i = 0; i < allocation->word_count; i++)
+        (sign < 0 ? pe_pool_give : pe_pool_remove)(&resource->machines.pool, allocation->words[i]);
+}
+
+static bool caps_without(const GsResource *resource, const GsJob *job, const GPtrArray *gone) {
+    Supply *supply = resource->supply;
+    if (supply->cap == INFINITY)
+        return false;
+    for (guint i = 0; i < gone->len; i++)
+        suppose_held(supply, ((const GsJob *)gone->pdata[i])->allocation, -1);
+    const bool is_refused = !cap_allows_job(supply, job, foresee_machines(resource, job));
+    for (guint i = 0; i < gone->len; i++)
+        suppose_held(supply, ((const GsJob *)gone->pdata[i])->allocation, 1);
+    supply->has_refused |= is_refused;
+    return is_refused;
 }
 
 /* The wait for its machines must not push a job into a reservation. */
@@ -126,7 +157,7 @@ void governor_install(Supply *supply) {
     GsResource *resource = supply->resource;
     if (resource->governor)
         return;
-    supply->governor = (Governor){admits, caps, sleep_place, prepare, NULL, false};
+    supply->governor = (Governor){admits, caps, caps_without, sleep_place, prepare, NULL, false};
     resource->governor = &supply->governor;
     resource_note_conditions(resource);
     listeners_add(&resource->platform->listeners, &listener);

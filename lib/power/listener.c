@@ -46,6 +46,19 @@ static void outage(GsResource *resource, const Change *change) {
     draw_publish(resource->supply);
 }
 
+static void written_off(GsResource *resource, const Change *change) {
+    Supply *supply = resource->supply;
+    if (!supply)
+        return;
+    Unit *unit = &supply->units[change->machines.first];
+    supply->floor -= unit_floor(unit);
+    unit->is_written_off = true;
+    supply->floor += unit_floor(unit);
+    draw_update(unit);
+    if (supply->has_refused)
+        cap_retry_jobs(supply);
+}
+
 static void machines_changed(GsResource *resource, const Change *change G_GNUC_UNUSED) {
     if (resource->supply)
         draw_publish(resource->supply);
@@ -54,4 +67,5 @@ static void machines_changed(GsResource *resource, const Change *change G_GNUC_U
 const Listener power_listener = {{[ON_JOB_STARTED] = job_started,
                                   [ON_JOB_STOPPED] = job_stopped,
                                   [ON_OUTAGE] = outage,
+                                  [ON_WRITE_OFF] = written_off,
                                   [ON_MACHINES_CHANGED] = machines_changed}};

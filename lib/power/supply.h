@@ -27,7 +27,7 @@ typedef struct {
     Use whole;
     Use held, busy; /* jobs hold machines while they wait for some to boot */
     GsPowerState state;
-    bool is_down;
+    bool is_down, is_written_off;
     bool is_wanted;  /* it is shutting down, and will boot again */
     bool is_working; /* on and not down, as the sums have it */
     Line *line;      /* in which it waits for its sleep or the end of a transition; or NULL */
@@ -120,6 +120,9 @@ double unit_ceiling(const Unit *unit);
 /* Call the first after any change to a unit, and the second after the last of them. */
 void draw_update(Unit *unit);
 void draw_publish(Supply *supply);
+
+/* The part of draw_update that a cap needs. */
+void draw_update_ceiling(Unit *unit);
 
 void draw_set_gear(Unit *unit, Gear *gear);
 

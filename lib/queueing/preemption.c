@@ -99,6 +99,9 @@ bool preemption_make_room(Queueing *queueing, const GsJob *job) {
     if (!gather(queueing, job, jobs))
         return false;
     spare(resource, job, jobs);
+    if (resource->governor && fits_without(resource, job, jobs) &&
+        resource->governor->caps_without(resource, job, jobs))
+        return false;
     queueing->is_requeuing = true;
     for (guint i = 0; i < jobs->len; i++)
         queueing->preemptions += resource->platform->client.preempt(

@@ -64,7 +64,39 @@ static void a_machine_that_sleeps_at_once_loses_no_job(void) {
         "id,arrival,length,pes,gpus", "1,26,44,1,1\n2,39,16,2,\n");
 }
 
-TEST_MAIN(TEST(a_machine_that_is_gone_for_good_does_not_count),
+static void a_machine_that_is_gone_for_good_leaves_its_idle_power(void) {
+    assert_all_complete("<resource power-cap='120'>" FRUGAL "<down from='1'/></machine>" FRUGAL
+                        "</machine></resource>",
+                        "id,arrival,length,pes", "1,10,100,4\n");
+}
+
+static void no_later_job_takes_what_the_first_was_promised(void) {
+    g_autoptr(Outcome) outcome =
+        replay("<resource policy='easy' power-cap='100'>"
+               "<machine pes='2' mips='1' memory='16'><power idle='10' busy='30'/></machine>"
+               "<machine pes='2' mips='1' memory='2'><power idle='10' busy='400'/></machine>"
+               "<reservation start='50' duration='10' pes='3'/></resource>",
+               "", "id,arrival,length,pes,memory", "1,0,100,2,8\n2,1,10000,1,1\n");
+    ASSERT_RAN(outcome, 1, 60, 160);
+    ASSERT_RAN(outcome, 2, 160, 10160);
+}
+
+static void no_job_is_preempted_for_one_that_would_lack_power(void) {
+    for (int cap = 130; cap <= 170; cap += 40) {
+        g_autofree char *resource = g_strdup_printf(
+            "<resource policy='easy:preempt=requeue' power-cap='%d'><machine pes='4' mips='1'>"
+            "<power idle='10' busy='170'/></machine></resource>",
+            cap);
+        g_autoptr(Outcome) outcome = replay(resource, "", "id,arrival,length,pes,priority",
+                                            "1,0,1000,1,1\n2,0,500,2,0\n3,100,100,3,1\n");
+        ASSERT_CLOSE(outcome_job(outcome, 2)->finish, cap == 130 ? 500 : 700, 1e-12);
+    }
+}
+
+TEST_MAIN(TEST(a_machine_that_is_gone_for_good_leaves_its_idle_power),
+          TEST(no_later_job_takes_what_the_first_was_promised),
+          TEST(no_job_is_preempted_for_one_that_would_lack_power),
+          TEST(a_machine_that_is_gone_for_good_does_not_count),
           TEST(promises_to_others_lose_no_job), TEST(a_machine_that_sleeps_at_once_loses_no_job),
           TEST(a_job_that_can_never_fit_holds_up_no_other),
           TEST(a_job_waits_for_machines_that_will_be_back))
