@@ -3,6 +3,7 @@
 #include "lib/power/supply.h"
 
 #include <gridspan/queueing.h>
+#include <gridspan/reservation.h>
 
 /* The machines that a job would get now; NULL on a time-shared resource. */
 static const Booking *foresee_machines(const GsResource *resource, const GsJob *job) {
@@ -27,13 +28,26 @@ static double ready_time(const Supply *supply, const Booking *booking) {
     return ready;
 }
 
-/* Promises to later jobs may push the first onto hungrier machines. They would wait for it, and it
- * for them, so it may take the machines that they were promised. */
-static bool fits_despite_promises(const GsResource *resource, const GsJob *job) {
+static bool follows_promised_job(GsResource *resource, const GsJob *job) {
+    const GsPlace *place = gs_resource_place(resource, job);
+    if (!place)
+        return job != resource->queue.jobs.first;
+    GHashTableIter promises;
+    g_hash_table_iter_init(&promises, resource->packing->promises);
+    for (void *other; g_hash_table_iter_next(&promises, &other, NULL);)
+        if (other != job && gs_place_precedes(gs_resource_place(resource, other), place))
+            return true;
+    return false;
+}
+
+/* Promises may push a job onto hungrier machines. With nothing running, it and the promised jobs
+ * would wait for each other, so it may take their machines. It leaves those of an earlier job that
+ * may be waiting for a reservation. */
+static bool fits_despite_promises(GsResource *resource, const GsJob *job) {
     const Packing *packing = resource->packing;
     return packing && !resource->running.first && !packing->chosen_in &&
            g_hash_table_size(packing->promises) > 0 &&
-           job == gs_resource_first_in_order(resource->supply->resource) &&
+           !(gs_resource_has_reservations(resource) && follows_promised_job(resource, job)) &&
            packing_find_first(resource, job, INFINITY) != NO_ROOM &&
            cap_allows_job(resource->supply, job, &packing->chosen);
 }
@@ -41,7 +55,7 @@ static bool fits_despite_promises(const GsResource *resource, const GsJob *job) 
 static bool caps(const GsResource *resource, const GsJob *job) {
     Supply *supply = resource->supply;
     if (supply->cap == INFINITY || cap_allows_job(supply, job, foresee_machines(resource, job)) ||
-        fits_despite_promises(resource, job))
+        fits_despite_promises(supply->resource, job))
         return false;
     supply->has_refused = true;
     cap_examine(supply, job, true);

@@ -3,8 +3,6 @@
 #include "lib/power/supply.h"
 #include "lib/reservation/reservation.h"
 
-#include <gridspan/queueing.h>
-
 /* In its most frugal speed state. */
 static double least_power(const Unit *unit, Use use) {
     const GsPowerSpec *spec = unit->gear->spec;
@@ -77,12 +75,10 @@ static bool is_too_hungry(Supply *supply, const GsJob *job) {
            passes_cap_alone(supply, usual_machines(supply, job, true));
 }
 
-/* Whether a passing outage, a reservation or a promise to an earlier job keeps a job from machines
- * on which it would fit. */
+/* Whether a passing outage or a reservation keeps a job from machines on which it would fit. */
 static bool is_diverted(Supply *supply, const GsJob *job) {
-    GsResource *resource = supply->resource;
-    bool is_passing = resource->packing && (gs_resource_has_reservations(resource) ||
-                                            job != gs_resource_first_in_order(resource));
+    const GsResource *resource = supply->resource;
+    bool is_passing = resource->packing && gs_resource_has_reservations(resource);
     for (const Machine *machine = resource->machines.all;
          machine < resource->machines.all + resource->machines.count; machine++)
         is_passing |= machine_state(machine) != MACHINE_UP && !machine->is_written_off;

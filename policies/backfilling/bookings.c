@@ -11,11 +11,12 @@ struct Bookings {
     guint depth;
     GPtrArray *booked;
     bool has_gained;
+    bool lacked_power; /* a job did when it was due, which must not put it before earlier ones */
 };
 
 Bookings *bookings_new(guint depth) {
     Bookings *bookings = g_new(Bookings, 1);
-    *bookings = (Bookings){depth, g_ptr_array_new(), false};
+    *bookings = (Bookings){depth, g_ptr_array_new(), false, false};
     return bookings;
 }
 
@@ -82,7 +83,8 @@ void bookings_add_job(Bookings *bookings, GsResource *resource, GsJob *job) {
 }
 
 /* Returns whether any started. */
-static bool start_due_jobs(const GPtrArray *all, GsResource *resource) {
+static bool start_due_jobs(Bookings *bookings, GsResource *resource) {
+    const GPtrArray *all = bookings->booked;
     const double now = gs_resource_now(resource);
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
@@ -92,7 +94,8 @@ static bool start_due_jobs(const GPtrArray *all, GsResource *resource) {
     bool started = false;
     for (guint i = 0; i < due->len; i++) {
         Booked *booked = due->pdata[i];
-        if (gs_resource_lacks_power(resource, booked->job))
+        bookings->lacked_power = gs_resource_lacks_power(resource, booked->job);
+        if (bookings->lacked_power)
             break;
         if (!gs_resource_fits(resource, booked->job))
             continue;
@@ -109,7 +112,7 @@ double bookings_decide(Bookings *bookings, GsResource *resource, bool resource_c
     GPtrArray *all = bookings->booked;
     if (gs_time_before(tidy(all), gs_resource_now(resource)) || resource_changed) {
         gs_resource_retract_promises(resource);
-        promise_again(all, resource, compare_by_start);
+        promise_again(all, resource, bookings->lacked_power ? compare_by_queue : compare_by_start);
     } else if (bookings->has_gained) {
         promise_again(all, resource, compare_by_queue);
     }
@@ -118,7 +121,7 @@ double bookings_decide(Bookings *bookings, GsResource *resource, bool resource_c
         for (GsJob *job;
              all->len < bookings->depth && (job = gs_resource_first_in_order(resource));)
             bookings_add_job(bookings, resource, job);
-        const bool started = start_due_jobs(all, resource);
+        const bool started = start_due_jobs(bookings, resource);
         const double first = tidy(all);
         if (!started)
             return first;

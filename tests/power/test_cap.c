@@ -71,14 +71,19 @@ static void a_machine_that_is_gone_for_good_leaves_its_idle_power(void) {
 }
 
 static void no_later_job_takes_what_the_first_was_promised(void) {
-    g_autoptr(Outcome) outcome =
-        replay("<resource policy='easy' power-cap='100'>"
-               "<machine pes='2' mips='1' memory='16'><power idle='10' busy='30'/></machine>"
-               "<machine pes='2' mips='1' memory='2'><power idle='10' busy='400'/></machine>"
-               "<reservation start='50' duration='10' pes='3'/></resource>",
-               "", "id,arrival,length,pes,memory", "1,0,100,2,8\n2,1,10000,1,1\n");
-    ASSERT_RAN(outcome, 1, 60, 160);
-    ASSERT_RAN(outcome, 2, 160, 10160);
+    static const char *const policies[] = {"easy", "conservative"};
+    for (size_t i = 0; i < G_N_ELEMENTS(policies); i++) {
+        g_autofree char *resource = g_strdup_printf(
+            "<resource policy='%s' power-cap='100'>"
+            "<machine pes='2' mips='1' memory='16'><power idle='10' busy='30'/></machine>"
+            "<machine pes='2' mips='1' memory='2'><power idle='10' busy='400'/></machine>"
+            "<reservation start='50' duration='10' pes='3'/></resource>",
+            policies[i]);
+        g_autoptr(Outcome) outcome =
+            replay(resource, "", "id,arrival,length,pes,memory", "1,0,100,2,8\n2,1,10000,1,1\n");
+        ASSERT_RAN(outcome, 1, 60, 160);
+        ASSERT_RAN(outcome, 2, 160, 10160);
+    }
 }
 
 static void no_job_is_preempted_for_one_that_would_lack_power(void) {
