@@ -55,10 +55,14 @@ static void check_holding(const GsResource *resource, const GsJob *job, const Gs
 
 static void job_started(GsResource *resource, const Change *change) {
     const GsJob *job = change->job;
-    if (resource->number > 0 || job->allocation->work == 0) /* which holds nothing */
+    if (resource->number > 0)
         return;
     g_autoptr(GArray) holdings = g_array_new(FALSE, FALSE, sizeof(GsHolding));
     gs_resource_list_holdings(resource, job, holdings);
+    if (resource->packing && job->allocation->work == 0) {
+        CHECK(holdings->len == 0); /* it has given its machines back already */
+        return;
+    }
     double pes = 0, memory = 0;
     for (guint i = 0; i < holdings->len; i++) {
         const GsHolding *held = &g_array_index(holdings, GsHolding, i);
