@@ -49,7 +49,7 @@ static const Booking *usual_machines(Supply *supply, const GsJob *job, bool asks
     return left == 0 ? booking : NULL;
 }
 
-static bool passes_cap_alone(const Supply *supply, const Booking *booking) {
+static bool exceeds_cap_alone(const Supply *supply, const Booking *booking) {
     double watts = supply->floor;
     for (int i = 0; booking && i < booking->count; i++) {
         const Unit *unit = &supply->units[booking->holdings[i].machine];
@@ -71,8 +71,8 @@ static bool is_too_hungry(Supply *supply, const GsJob *job) {
     if (supply->is_shared)
         return !has_speed_states(supply) &&
                !cap_allows(supply, cap_shared_power(supply, job->task.pes));
-    return passes_cap_alone(supply, usual_machines(supply, job, false)) &&
-           passes_cap_alone(supply, usual_machines(supply, job, true));
+    return exceeds_cap_alone(supply, usual_machines(supply, job, false)) &&
+           exceeds_cap_alone(supply, usual_machines(supply, job, true));
 }
 
 /* Whether a passing outage or a reservation keeps a job from machines on which it would fit. */

@@ -166,16 +166,22 @@ static void add_ranks(GsTable *table, const GsFigure *figure) {
     }
 }
 
+char **table_row_cells(const GArray *rows, guint row) {
+    return g_strsplit(mark_at(rows, row)->text ? mark_at(rows, row)->text : "", "\t", 0);
+}
+
 /* The first row names the columns. Later ones are cut or padded to fit. */
 static void add_rows(GsTable *table, const GsFigure *figure) {
     const GArray *rows = figure_series(figure, figure->series->len - 1)->marks;
-    guint width = 0;
-    FOR_EACH_MARK (row, rows) {
-        g_auto(GStrv) cells = g_strsplit(row->text ? row->text : "", "\t", 0);
+    if (rows->len == 0)
+        return;
+    g_auto(GStrv) headings = table_row_cells(rows, 0);
+    for (char **heading = headings; *heading; heading++)
+        gs_table_add_column(table, *heading);
+    for (guint row = 1; row < rows->len; row++) {
+        g_auto(GStrv) cells = table_row_cells(rows, row);
         const guint count = g_strv_length(cells);
-        for (; row == mark_at(rows, 0) && width < count; width++)
-            gs_table_add_column(table, cells[width]);
-        for (guint i = 0; row > mark_at(rows, 0) && i < width; i++) {
+        for (guint i = 0; headings[i]; i++) {
             double number;
             if (i < count && g_strcmp0(gs_scan_number(cells[i], '.', &number), "") == 0)
                 gs_table_add_number(table, number);

@@ -7,3 +7,6 @@
 
 /* A row for each mark of a reduced figure, of any kind but a table. */
 GsTable *figure_data(const GsFigure *figure);
+
+/* Of a figure that is a table. Free them with g_strfreev. */
+char **table_row_cells(const GArray *rows, guint row);

@@ -13,15 +13,11 @@ enum {
     MOST_ROWS_AMONG_RUNS = 20, /* or a table for each run makes a book of the page */
 };
 
-static char **cells_of(const GArray *rows, guint row) {
-    return g_strsplit(mark_at(rows, row)->text ? mark_at(rows, row)->text : "", "\t", 0);
-}
-
 /* A bit for each of the first columns in which no cell below the heading is other than a number. */
 static uint64_t numeric_columns(const GArray *rows) {
     uint64_t columns = UINT64_MAX;
     for (guint i = 1; i < rows->len; i++) {
-        g_auto(GStrv) cells = cells_of(rows, i);
+        g_auto(GStrv) cells = table_row_cells(rows, i);
         for (int column = 0; column < 64 && cells[column]; column++)
             if (*cells[column] &&
                 g_strcmp0(gs_scan_number(cells[column], '.', &(double){0}), "") != 0)
@@ -117,7 +113,7 @@ static void add_table(Page *page, GsFigure *figure, const char *prefix) {
         figure_explain(figure, "These are the first %u rows, and the CSV file has %u.", shown - 1,
                        rows->len - 1);
     for (guint i = 0; i < shown; i++) {
-        g_auto(GStrv) cells = cells_of(rows, i);
+        g_auto(GStrv) cells = table_row_cells(rows, i);
         page_add(page, "<tr>");
         uint64_t is_numeric = numeric;
         for (char **cell = cells; *cell; cell++, is_numeric >>= 1)

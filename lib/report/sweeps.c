@@ -283,9 +283,9 @@ static void add_metric(Page *page, const Sweep *sweep, const char *metric) {
     for (int i = 0; i < count; i++)
         figures[i]->spec.y.is_log = is_log;
     figures_share_range(figures, count);
+    const bool may_all_be_noise = !is_log && is_one_draw(page->analysis);
     for (int i = 0; i < count; i++) {
-        /* With one replication, any of the variation may be noise. */
-        if (is_one_draw(page->analysis) && !is_log)
+        if (may_all_be_noise)
             figures[i]->shared.widest_band = INFINITY;
         add_panel(page, sweep, panels[i], &measure, figures[i]);
     }
