@@ -5,7 +5,7 @@
 
 #include <gridspan/table.h>
 
-/* A row for each mark of a reduced figure, of any kind but a table. */
+/* A row for each mark of a reduced figure. */
 GsTable *figure_data(const GsFigure *figure);
 
 /* Of a figure that is a table. Free them with g_strfreev. */
