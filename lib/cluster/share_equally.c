@@ -5,12 +5,15 @@
 #include <gridspan/heap.h>
 
 typedef struct {
-    double mark;
+    union {
+        double mark;
+        uint64_t bits; /* in the same order, since no mark is negative, and quicker to compare */
+    };
     GsJob *job;
 } Ending;
 
 static bool ends_sooner(const Ending *first, const Ending *second) {
-    return first->mark < second->mark;
+    return first->bits < second->bits;
 }
 
 GS_DEFINE_HEAP(Endings, endings, Ending, ends_sooner, GS_HEAP_UNTRACKED)
@@ -77,7 +80,8 @@ GS_HOT_PATH static void start(GsResource *resource, GsJob *job) {
     Sharing *sharing = resource->engine_state;
     catch_up(sharing, gs_resource_now(resource));
     job->end_mark = sharing->served + resource_work_to_do(resource, job);
-    endings_push(&sharing->endings, (Ending){job->end_mark, job});
+    INVARIANT(!signbit(job->end_mark));
+    endings_push(&sharing->endings, (Ending){.mark = job->end_mark, .job = job});
     /* While PEs are to spare, a job that ends later than another changes nothing for that one. */
     if (resource->threads > resource->machines.usable_pes || sharing->endings.entries[0].job == job)
         plan_next_finish(resource, resource->threads);
