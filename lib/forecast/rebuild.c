@@ -25,7 +25,8 @@ struct Replay {
 };
 
 /* Returns its start. */
-static double take_gap(const Replay *replay, const GsJob *job, double from, double time) {
+G_GNUC_NO_INLINE static double take_gap(const Replay *replay, const GsJob *job, double from,
+                                        double time) {
     const GsResource *resource = replay->resource;
     const double start = gs_profile_earliest(replay->profile, from, time, job->task.pes);
     const double length =
@@ -99,7 +100,7 @@ RunningReplay forecast_running_replay(const GsResource *resource) {
 }
 
 /* The queue and then the jobs on their way, as far as `until`, which may be NULL. */
-static void replay_waiting(const Replay *replay, const GsJob *until) {
+GS_HOT_PATH static void replay_waiting(const Replay *replay, const GsJob *until) {
     const GsResource *resource = replay->resource;
     const double now = gs_resource_now(resource);
     double turn = now;

@@ -59,7 +59,7 @@ void forecast_refresh(GsResource *resource, double effort) {
 
 /* An overrun holds up only the jobs that wait behind it. A job that is held back starts later with
  * every moment. */
-void forecast_refresh_for_question(GsResource *resource) {
+GS_HOT_PATH void forecast_refresh_for_question(GsResource *resource) {
     Forecasting *state = resource->forecasting;
     if (G_UNLIKELY(state->holds_back) && state->rebuilt_at < gs_resource_now(resource)) {
         forecast_note_deviation(resource);
