@@ -3,25 +3,14 @@
 #include "lib/figure/timeline.h"
 #include "lib/report/watch.h"
 
-#include <gridspan/heap.h>
+#include <gridspan/sim.h>
 
 enum {
     MOST_GROUPS = 16, /* of resources */
     COLUMNS = 64,
-    MOST_HELD_CHANGES = 1 << 17,
+    MOST_HELD_CHANGES = 130000,
+    CHANGES_AT_ONCE = 64,
 };
-
-/* Of the queue's length. A job tells of its wait only when it ends, and peaks need the changes in
- * the order of their times, so the latest are held back. */
-typedef struct {
-    double time, jobs;
-} Change;
-
-static bool is_earlier(const Change *first, const Change *second) {
-    return first->time < second->time;
-}
-
-GS_DEFINE_HEAP(Changes, changes, Change, is_earlier, GS_HEAP_UNTRACKED)
 
 /* What a time-shared resource's meter said when it was last read. */
 typedef struct {
@@ -34,7 +23,9 @@ struct Activity {
     Reading *readings;
     double start, end;
     Timeline waiting, busy, group_busy[MOST_GROUPS];
-    Changes held;
+    /* A job tells of its wait only when it ends, and peaks need the changes of the queue's length
+     * in the order of their times. So the latest are held back, as events on a clock that lags. */
+    GsSim *held;
     Spread waits;
 };
 
@@ -42,6 +33,7 @@ Activity *activity_new(const GsGrid *grid) {
     Activity *activity = g_new0(Activity, 1);
     activity->grid = grid;
     activity->start = NAN;
+    activity->held = gs_sim_new();
     activity->resource_count = gs_grid_resource_count(grid);
     activity->group_size = MAX(activity->resource_count - 1, 0) / MOST_GROUPS + 1;
     activity->readings = g_new0(Reading, activity->resource_count);
@@ -49,7 +41,7 @@ Activity *activity_new(const GsGrid *grid) {
 }
 
 void activity_free(Activity *activity) {
-    g_free(activity->held.entries);
+    gs_sim_free(activity->held);
     g_free(activity->readings);
     g_free(activity);
 }
@@ -61,19 +53,29 @@ static void add_stretch(Timeline *timeline, double from, double until, double le
     timeline_add(timeline, until, -level);
 }
 
-static void release_changes(Activity *activity, size_t kept) {
-    while (activity->held.count > kept) {
-        const Change change = changes_pop(&activity->held);
-        timeline_add(&activity->waiting, change.time, change.jobs);
-    }
+static void lengthen_queue(GsSim *held, void *waiting) {
+    timeline_add(waiting, gs_sim_now(held), 1);
 }
 
-static void add_waiting(Activity *activity, double from, double until, double jobs) {
+static void shorten_queue(GsSim *held, void *waiting) {
+    timeline_add(waiting, gs_sim_now(held), -1);
+}
+
+static void add_change(Activity *activity, double time, int jobs) {
+    if (time <= gs_sim_now(activity->held))
+        timeline_add(&activity->waiting, time, jobs);
+    else
+        gs_sim_schedule(activity->held, time, GS_PRIORITY_NORMAL,
+                        jobs > 0 ? lengthen_queue : shorten_queue, &activity->waiting);
+}
+
+static void add_waiting(Activity *activity, double from, double until, int jobs) {
     if (!(from < until))
         return;
-    changes_push(&activity->held, (Change){from, jobs});
-    changes_push(&activity->held, (Change){until, -jobs});
-    release_changes(activity, MOST_HELD_CHANGES);
+    add_change(activity, from, jobs);
+    add_change(activity, until, -jobs);
+    if (gs_sim_pending(activity->held) > MOST_HELD_CHANGES)
+        gs_sim_run_some(activity->held, INFINITY, CHANGES_AT_ONCE);
 }
 
 /* Jobs that share PEs do not tell how many were busy, so the resource's meter is read instead. What
@@ -155,7 +157,7 @@ void activity_plot(Activity *activity, GPtrArray *figures) {
                                    .x = GS_TIME_AXIS, .y = {"Waiting", "jobs", false}});
     if (!isnan(activity->start))
         timeline_add(&activity->waiting, activity->start, 0);
-    release_changes(activity, 0);
+    gs_sim_run(activity->held);
     timeline_plot_with_peaks(&activity->waiting, GS_RECORD_LEVEL, activity->end, queue);
     g_ptr_array_add(figures, queue);
     g_ptr_array_add(figures, plot_waits(&activity->waits));
