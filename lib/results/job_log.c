@@ -37,19 +37,37 @@ static char *put_cell(char *text, double number) {
     return text;
 }
 
-static void append_times(GString *rows, const GsJobRecord *job) {
+/* The last of a row's instants, or of its durations. The next is often the same: a job starts as it
+ * arrives, or has no output to wait for. */
+typedef struct {
+    double number;
+    size_t length;
+    char text[LONGEST_NUMBER + 1];
+} LastCell;
+
+static char *put_next_cell(char *text, LastCell *last, double number) {
+    if (number != last->number) {
+        last->number = number;
+        last->length = put_cell(last->text, number) - last->text;
+    }
+    memcpy(text, last->text, sizeof last->text);
+    return text + last->length;
+}
+
+static void append_times(GString *rows, const GsJobRecord *job, LastCell *instant) {
     char cells[NUMBERS_IN_A_ROW * LONGEST_NUMBER];
+    LastCell duration = {.number = NAN};
     const double finish = isnan(job->start) ? NAN : job->stop;
     const double execution = finish - job->start, turnaround = finish - job->arrival;
-    char *end = put_cell(stpcpy(cells, ",,"), job->arrival);
+    char *end = put_next_cell(stpcpy(cells, ",,"), instant, job->arrival);
     end = put_cell(end, job->pes);
-    end = put_cell(end, isnan(job->estimate) ? -1 : job->estimate);
+    end = put_next_cell(end, &duration, isnan(job->estimate) ? -1 : job->estimate);
     end = stpcpy(end, outcome_cells(job));
-    end = put_cell(end, job->start);
-    end = put_cell(end, execution);
-    end = put_cell(end, finish);
+    end = put_next_cell(end, instant, job->start);
+    end = put_next_cell(end, &duration, execution);
+    end = put_next_cell(end, instant, finish);
     end = put_cell(end, job->start - job->arrival);
-    end = put_cell(end, turnaround);
+    end = put_next_cell(end, &duration, turnaround);
     end = put_cell(end, execution > 0 ? turnaround / execution : NAN);
     g_string_append_len(rows, cells, end - cells);
 }
@@ -99,7 +117,8 @@ static void add_row(const GsJobRecord *job, void *data) {
     else
         g_string_append_len(rows, text, put_integer(text, job->id) - text);
     append_workload(g_string_append_c(rows, ','), job);
-    append_times(rows, job);
+    LastCell instant = {.number = NAN};
+    append_times(rows, job, &instant);
     append_ranges(rows, job);
     append_energy(rows, job);
     if (job->reason)
@@ -109,7 +128,7 @@ static void add_row(const GsJobRecord *job, void *data) {
         append_csv_text(rows, gs_resource_describe(job->resource)->name);
     char *end = put_cell(stpcpy(text, ","), isinf(job->deadline) ? NAN : job->deadline);
     end = put_cell(end, job->cost);
-    end = put_cell(end, job->state == GS_JOB_COMPLETED ? job->finish : NAN);
+    end = put_next_cell(end, &instant, job->state == GS_JOB_COMPLETED ? job->finish : NAN);
     g_string_append_len(rows, text, end - text);
     append_origin(rows, job);
     g_string_append_c(rows, ',');
