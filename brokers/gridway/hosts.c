@@ -166,10 +166,21 @@ static History *find_history(Hosts *hosts, const Site *site, const GsJob *job) {
                            site->number);
 }
 
+/* An ETC row takes the place of a length, so its least time stands for one. */
+static double declared_length(const Hosts *hosts, const GsTask *task) {
+    if (!task->detail->times)
+        return task->length;
+    double least = INFINITY;
+    for (int site = 0; site < hosts->sites.count; site++)
+        least = MIN(least, task->detail->times[site]);
+    return least * hosts->top_mips;
+}
+
 void hosts_note_completion(Hosts *hosts, const Site *site, const GsJob *job) {
     History *history = find_history(hosts, site, job);
     const GsTask *task = gs_job_task(job);
-    const double start = gs_job_start_time(job), length = task->length * (1 - task->detail->done);
+    const double start = gs_job_start_time(job);
+    const double length = declared_length(hosts, task) * (1 - task->detail->done);
     if (start > history->failed_at)
         history->ban = 0;
     if (!(length > 0))

@@ -29,6 +29,15 @@ static void history_turns_a_user_from_a_host_that_is_slow_for_them(void) {
     CU_ASSERT(outcome_job(outcome, 1)->resource == 0 && outcome_job(outcome, 3)->resource == 1);
 }
 
+static void history_is_kept_of_jobs_with_a_time_for_each_host(void) {
+    g_autoptr(Outcome) outcome =
+        replay("<resource name='a'><machine/></resource><resource name='b'><machine/></resource>"
+               "<broker type='gridway'/>",
+               "", "id,arrival,time:a,time:b", "1,0,20,10\n2,0,20,10\n3,60,20,10\n");
+    CU_ASSERT_EQUAL(outcome_job(outcome, 1)->resource, 0);
+    ASSERT_RAN(outcome, 3, 60, 70);
+}
+
 static void priority_comes_before_deadline_and_arrival(void) {
     g_autoptr(Outcome) outcome =
         replay("<resource><machine mips='1'/></resource><broker type='gridway'/>", "",
@@ -117,5 +126,6 @@ TEST_MAIN(TEST(a_jobs_own_overrun_bans_no_host), TEST(a_fault_in_a_last_try_bans
           TEST(jobs_wait_centrally_for_the_best_free_slot),
           TEST(a_hosts_priority_outweighs_its_rank),
           TEST(history_turns_a_user_from_a_host_that_is_slow_for_them),
+          TEST(history_is_kept_of_jobs_with_a_time_for_each_host),
           TEST(priority_comes_before_deadline_and_arrival), TEST(users_get_fair_shares),
           TEST(failures_ban_a_host_for_longer_and_longer))
