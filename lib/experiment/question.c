@@ -43,29 +43,45 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
     return g_steal_pointer(&runs);
 }
 
-static bool has_contender(const GsScenario *scenario, const GsResults *results, const char *role,
+/* Planning sets up every variant, so it is done once, and only if a name is to be checked. */
+typedef struct {
+    const GsScenario *scenario;
+    GPtrArray *runs;
+} PlannedRuns;
+
+static void planned_runs_clear(PlannedRuns *planned) {
+    g_clear_pointer(&planned->runs, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlannedRuns, planned_runs_clear)
+
+static bool has_contender(PlannedRuns *planned, const GsResults *results, const char *role,
                           const char *name, GError **error) {
-    g_autoptr(GPtrArray) runs = name ? plan_runs(scenario) : NULL;
+    if (name && !planned->runs)
+        planned->runs = plan_runs(planned->scenario);
     GsResults view = *results;
     g_autofree char **parameters = view.parameters =
         g_memdup2(results->parameters, (g_strv_length(results->parameters) + 1) * sizeof(char *));
-    parameters[gs_scenario_parameter_count(scenario)] = NULL; /* --set may have added some */
-    return !runs || check_contender(&view, runs, role, name, error);
+    parameters[gs_scenario_parameter_count(planned->scenario)] =
+        NULL; /* --set may have added some */
+    return !planned->runs || check_contender(&view, planned->runs, role, name, error);
 }
 
 static bool was_written(const GsScenario *scenario, const GsResults *results, const char *role,
                         const char *name, GError **error) {
     g_autoptr(GsScenario) written = as_written(scenario);
-    return !written || has_contender(written, results, role, name, error) || blame(scenario, error);
+    g_auto(PlannedRuns) planned = {.scenario = written};
+    return !written || has_contender(&planned, results, role, name, error) ||
+           blame(scenario, error);
 }
 
-static bool adopt_baseline(GsResults *results, const GsScenario *scenario, const char *baseline,
+static bool adopt_baseline(GsResults *results, PlannedRuns *planned, const char *baseline,
                            GError **error) {
     results_ask(results, NULL, baseline, NULL);
-    if (has_contender(scenario, results, "baseline", results->baseline, NULL))
+    if (has_contender(planned, results, "baseline", results->baseline, NULL))
         return true;
     g_autofree char *missing = g_steal_pointer(&results->baseline);
-    return was_written(scenario, results, "baseline", missing, error);
+    return was_written(planned->scenario, results, "baseline", missing, error);
 }
 
 static char **split_list(const char *text, const char *separators) {
@@ -77,16 +93,16 @@ static char **split_list(const char *text, const char *separators) {
     return g_strv_builder_end(list);
 }
 
-static bool adopt_subjects(GsResults *results, const GsScenario *scenario,
-                           const GsSetupSummary *summary, GError **error) {
+static bool adopt_subjects(GsResults *results, PlannedRuns *planned, const GsSetupSummary *summary,
+                           GError **error) {
     results->subjects = summary->subjects ? split_list(summary->subjects, ",") : NULL;
     for (char **name = results->subjects; name && *name; name++) {
         if (g_strcmp0(*name, summary->baseline) == 0)
             return gs_input_error(error, "'%s' is both a subject and the baseline; choose one",
                                   *name) ||
-                   blame(scenario, error);
-        if (!has_contender(scenario, results, "subject", *name, NULL) &&
-            !was_written(scenario, results, "subject", *name, error))
+                   blame(planned->scenario, error);
+        if (!has_contender(planned, results, "subject", *name, NULL) &&
+            !was_written(planned->scenario, results, "subject", *name, error))
             return false;
     }
     return true;
@@ -150,10 +166,11 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     results->figure = g_strdup(summary->figure);
     if (!options->description)
         results_ask(results, summary->description, NULL, NULL);
+    g_auto(PlannedRuns) planned = {.scenario = scenario};
     return (options->baseline
-                ? has_contender(scenario, results, "baseline", results->baseline, error)
-                : adopt_baseline(results, scenario, summary->baseline, error)) &&
-           adopt_subjects(results, scenario, summary, error) &&
+                ? has_contender(&planned, results, "baseline", results->baseline, error)
+                : adopt_baseline(results, &planned, summary->baseline, error)) &&
+           adopt_subjects(results, &planned, summary, error) &&
            adopt_metrics(experiment, scenario, summary, base_folder, error) &&
            has_columns(experiment, scenario, base_folder, error);
 }
