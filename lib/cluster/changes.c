@@ -59,6 +59,14 @@ void resource_add_outage(GsResource *resource, int first, int count, int change)
     resource_announce(resource);
 }
 
+void resource_write_off_machine(GsResource *resource, int number) {
+    resource->machines.all[number].is_written_off = true;
+    /* Before the listeners, who ask what would still fit. */
+    equipment_note_machines(resource);
+    packing_note_write_off(resource);
+    resource_tell(resource, ON_WRITE_OFF, &(Change){.machines = {number, 1}});
+}
+
 static void update_pace(GsResource *resource) {
     const double old_pace = resource->pace;
     resource->pace = (1 - resource->load) * resource->speed;

@@ -213,3 +213,6 @@ void resource_set_speed(GsResource *resource, double speed);
 
 /* As machines_add_outage. */
 void resource_add_outage(GsResource *resource, int first, int count, int change);
+
+/* A machine that is down will never be back. */
+void resource_write_off_machine(GsResource *resource, int number);

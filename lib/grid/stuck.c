@@ -1,5 +1,4 @@
 /* Whether the jobs that are left could ever run, given what has gone for good. */
-#include "lib/cluster/packing.h"
 #include "lib/grid/grid.h"
 
 void gs_resource_write_off(GsResource *resource) {
@@ -8,12 +7,9 @@ void gs_resource_write_off(GsResource *resource) {
 
 void gs_resource_write_off_machine(GsResource *resource, int number) {
     g_return_if_fail(!gs_resource_machine_is_up(resource, number));
-    Machine *machine = &resource->machines.all[number];
+    const Machine *machine = &resource->machines.all[number];
     resource->site->pes_written_off += machine->is_written_off ? 0 : machine->span.pes;
-    machine->is_written_off = true;
-    equipment_note_machines(resource);
-    packing_note_write_off(resource);
-    resource_tell(resource, ON_WRITE_OFF, &(Change){.machines = {number, 1}});
+    resource_write_off_machine(resource, number);
 }
 
 typedef struct {

@@ -506,14 +506,6 @@ static void remembered_scores_choose_as_new_ones_do(void) {
     }
 }
 
-static void a_job_of_no_length_leaves_the_fast_machine_to_the_next(void) {
-    g_autoptr(Outcome) outcome = replay(
-        "<resource><machine mips='10' memory='100'/><machine mips='1' memory='100'/></resource>",
-        "", "id,arrival,length,memory", "1,0,0,1\n2,0,1000,1\n");
-    ASSERT_RAN(outcome, 2, 0, 100);
-}
-
-TEST_MAIN(TEST(a_job_of_no_length_leaves_the_fast_machine_to_the_next),
-          TEST(remembered_scores_choose_as_new_ones_do), TEST(a_reserved_job_starts_at_its_time),
+TEST_MAIN(TEST(remembered_scores_choose_as_new_ones_do), TEST(a_reserved_job_starts_at_its_time),
           TEST(a_remembered_start_is_what_a_new_search_finds), TEST(no_machine_is_over_capacity),
           TEST(promises_are_the_earliest_and_are_kept))

@@ -38,6 +38,13 @@ static void a_resources_memory_only_sorts_jobs_out(void) {
     CU_ASSERT_EQUAL(outcome_job(outcome, 2)->state, GS_JOB_REJECTED);
 }
 
+static void a_job_of_no_length_leaves_the_fast_machine_to_the_next(void) {
+    g_autoptr(Outcome) outcome = replay(
+        "<resource><machine mips='10' memory='100'/><machine mips='1' memory='100'/></resource>",
+        "", "id,arrival,length,memory", "1,0,0,1\n2,0,1000,1\n");
+    ASSERT_RAN(outcome, 2, 0, 100);
+}
+
 static void a_share_stays_on_one_gpu(void) {
     g_autoptr(Outcome) outcome =
         replay(RESOURCE("", "<machine pes='8' mips='1' gpus='2'/>"), "", "id,arrival,length,gpus",
@@ -351,6 +358,7 @@ static void the_published_figures_recur(void) {
 }
 
 TEST_MAIN(TEST(jobs_use_up_memory), TEST(a_resources_memory_only_sorts_jobs_out),
+          TEST(a_job_of_no_length_leaves_the_fast_machine_to_the_next),
           TEST(a_share_stays_on_one_gpu), TEST(jobs_choose_gpu_models),
           TEST(a_gpu_job_spans_the_fewest_machines), TEST(nodes_and_exclusive_nodes),
           TEST(partitions_share_machines_and_set_limits), TEST(placements_choose_differently),
