@@ -180,9 +180,12 @@ static void report_parties(const Accounting *accounting, GsMetrics *metrics) {
     if (MAX(accounting_user_count(accounting), platform_resource_count(accounting->platform)) >
         MOST_NAMED_PARTIES)
         return;
-    for (int user = 0; user < accounting_user_count(accounting); user++)
-        set_for_party(metrics, "response", accounting_user(accounting, user)->view.name,
-                      mean_response(accounting->accounts, user));
+    for (int user = 0; user < accounting_user_count(accounting); user++) {
+        const char *name = accounting_user(accounting, user)->view.name;
+        set_for_party(metrics, "response", name, mean_response(accounting->accounts, user));
+        set_for_party(metrics, "measured", name,
+                      (double)user_account(accounting->accounts, user)->measured);
+    }
     for (int number = 0; number < platform_resource_count(accounting->platform); number++) {
         const GsResource *resource = platform_resource(accounting->platform, number);
         set_for_party(metrics, "utilisation", gs_resource_describe(resource)->name,

@@ -125,6 +125,8 @@ static const GsMetricInfo party_definitions[] = {
      "Of the completed jobs, those that ran away from home"},
     {"response:USER", "mean response of USER", "s", GS_BETTER_LESS,
      "One user's mean response, in a grid of up to 32 users and 32 resources"},
+    {"measured:USER", "measured jobs of USER", "", GS_BETTER_MORE,
+     "The jobs in one user's mean response: those that completed or that a horizon cut off"},
     {"utilisation:RESOURCE", "utilisation of RESOURCE", "", GS_BETTER_MORE,
      "One resource's utilisation, in a grid of up to 32 users and 32 resources"},
     {0},

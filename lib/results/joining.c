@@ -1,22 +1,30 @@
 /* Whether joining a grid pays: each user and owner under each broker, against the local broker. */
+#include "lib/results/lost_jobs.h"
 #include "lib/results/tables.h"
 
 /* A smaller change is neither a gain nor a loss. */
 #define LEAST_CHANGE 0.01
 
 typedef struct {
-    const char *prefix; /* of the parties' metrics */
+    const char *prefix;      /* of the parties' metrics */
+    const char *jobs_prefix; /* of the counts of jobs behind those; or NULL */
     const char *party, *measure;
     int better; /* the sign of a change that is a gain */
 } Side;
 
-static const Side sides[] = {{"response:", "user", "mean response", -1},
-                             {"utilisation:", "owner", "utilisation", 1}};
+static const Side sides[] = {{"response:", "measured:", "user", "mean response", -1},
+                             {"utilisation:", NULL, "owner", "utilisation", 1}};
+
+/* What joining does for one party. */
+typedef struct {
+    double change; /* relative; NAN without figures */
+    bool is_in_jobs;
+    const char *party, *point;
+} Effect;
 
 typedef struct {
     int cases, gains, losses;
-    double worst; /* the relative change of the greatest loss */
-    const char *loser, *point;
+    Effect worst;
 } Tally;
 
 static int find_local(const GsAnalysis *analysis) {
@@ -26,38 +34,54 @@ static int find_local(const GsAnalysis *analysis) {
     return -1;
 }
 
-/* Relative to staying at home; 0 if chance could explain it, and NAN without figures. */
-static double change_of(const GsAnalysis *analysis, const GsPoint *point, int contender, int local,
-                        const char *metric) {
+/* Relative to staying at home; 0 if chance could explain it, and NAN without figures. `absent`
+ * stands in for a figure that the contender lacks. */
+static double change_of(const GsAnalysis *analysis, const GsPoint *point, int contender,
+                        const char *metric, double absent) {
+    const int local = find_local(analysis);
     g_autofree double *differences = g_new(double, point->replications);
     const GsRun *const *runs = point->runs;
-    for (int i = 0; i < point->replications; i++, runs += analysis->contender_count)
-        differences[i] = gs_metrics_get(runs[contender]->metrics, metric) -
-                         gs_metrics_get(runs[local]->metrics, metric);
+    for (int i = 0; i < point->replications; i++, runs += analysis->contender_count) {
+        const double own = gs_metrics_get(runs[contender]->metrics, metric);
+        differences[i] = (isnan(own) ? absent : own) - gs_metrics_get(runs[local]->metrics, metric);
+    }
     const GsEstimate difference = gs_estimate(differences, point->replications);
     if (difference.mean == 0 || fabs(difference.mean) <= difference.margin)
         return 0;
     return difference.mean / gs_point_estimate(analysis, point, local, metric).mean;
 }
 
+/* A mean leaves out lost jobs, so those decide first, as they do in a ranking. */
+static Effect effect_on(const GsAnalysis *analysis, const GsPoint *point, int contender,
+                        const Side *side, const char *metric) {
+    const char *party = metric + strlen(side->prefix);
+    g_autofree char *jobs = side->jobs_prefix ? g_strconcat(side->jobs_prefix, party, NULL) : NULL;
+    const double in_jobs = jobs ? change_of(analysis, point, contender, jobs, 0) : 0;
+    if (fabs(in_jobs) > LARGE_SHARE)
+        return (Effect){in_jobs, true, party, point->name};
+    return (Effect){change_of(analysis, point, contender, metric, NAN), false, party, point->name};
+}
+
+static bool is_greater_loss(Effect loss, Effect other) {
+    return loss.is_in_jobs != other.is_in_jobs ? loss.is_in_jobs
+                                               : fabs(loss.change) > fabs(other.change);
+}
+
 static void add_point(Tally *tally, const GsAnalysis *analysis, const GsPoint *point, int contender,
                       const Side *side) {
-    const int local = find_local(analysis);
-    const GsMetrics *metrics = point->runs[local]->metrics;
+    const GsMetrics *metrics = point->runs[find_local(analysis)]->metrics;
     for (size_t i = 0; i < gs_metrics_count(metrics); i++) {
         const char *name = gs_metrics_name(metrics, i);
-        const double change = g_str_has_prefix(name, side->prefix)
-                                  ? change_of(analysis, point, contender, local, name)
-                                  : NAN;
-        const bool is_loss = side->better * change < -LEAST_CHANGE;
-        tally->cases += !isnan(change);
-        tally->gains += side->better * change > LEAST_CHANGE;
-        tally->losses += is_loss;
-        if (is_loss && fabs(change) > fabs(tally->worst)) {
-            tally->worst = change;
-            tally->loser = name + strlen(side->prefix);
-            tally->point = point->name;
-        }
+        if (!g_str_has_prefix(name, side->prefix))
+            continue;
+        const Effect effect = effect_on(analysis, point, contender, side, name);
+        const double gain = effect.is_in_jobs ? effect.change : side->better * effect.change;
+        const double least = effect.is_in_jobs ? 0 : LEAST_CHANGE;
+        tally->cases += !isnan(gain);
+        tally->gains += gain > least;
+        tally->losses += gain < -least;
+        if (gain < -least && is_greater_loss(effect, tally->worst))
+            tally->worst = effect;
     }
 }
 
@@ -70,6 +94,13 @@ static bool has_question(const GsAnalysis *analysis) {
     return tally.cases > 0;
 }
 
+static char *describe_loss(Effect loss) {
+    if (!loss.is_in_jobs)
+        return g_strdup_printf("%.0f%%", 100 * fabs(loss.change));
+    g_autofree char *percent = format_percent(loss.change);
+    return g_strdup_printf("%s%% of the jobs", percent);
+}
+
 static void add_row(GsTable *table, const GsAnalysis *analysis, const GsPoint *point,
                     int contender) {
     gs_table_add_text(table, point->name);
@@ -79,8 +110,11 @@ static void add_row(GsTable *table, const GsAnalysis *analysis, const GsPoint *p
         add_point(&tally, analysis, point, contender, side);
         g_autofree char *counts = g_strdup_printf(
             "%d/%d/%d", tally.gains, tally.cases - tally.gains - tally.losses, tally.losses);
-        g_autofree char *loss =
-            tally.loser ? g_strdup_printf("%s %+.0f%%", tally.loser, 100 * tally.worst) : NULL;
+        g_autofree char *size = describe_loss(tally.worst);
+        g_autofree char *loss = tally.losses > 0
+                                    ? g_strdup_printf("%s %c%s", tally.worst.party,
+                                                      tally.worst.change > 0 ? '+' : '-', size)
+                                    : NULL;
         gs_table_add_text(table, counts);
         gs_table_add_text(table, loss ? loss : "");
     }
@@ -119,7 +153,7 @@ static void judge_side(GString *text, const GsAnalysis *analysis, const Side *si
     for (int i = 0; i < analysis->contender_count; i++) {
         for (guint point = 0; i != local && point < analysis->points->len; point++)
             add_point(&tallies[i], analysis, point_at(analysis, point), i, side);
-        worst = fabs(tallies[i].worst) > fabs(tallies[worst].worst) ? i : worst;
+        worst = is_greater_loss(tallies[i].worst, tallies[worst].worst) ? i : worst;
     }
     g_string_append_printf(text, " For %ss, by %s", side->party, side->measure);
     for (size_t answer = 0, given = 0; answer < G_N_ELEMENTS(answers); answer++) {
@@ -133,11 +167,12 @@ static void judge_side(GString *text, const GsAnalysis *analysis, const Side *si
         if ((int)names->len < analysis->contender_count - 1)
             add_list(g_string_append(text, " under "), names, "and");
     }
-    const Tally *tally = &tallies[worst];
-    if (tally->loser)
-        g_string_append_printf(text, ". The worst loss is %.0f%%, for %s under %s%s%s",
-                               100 * fabs(tally->worst), tally->loser, analysis->contenders[worst],
-                               *tally->point ? " at " : "", tally->point);
+    const Effect loss = tallies[worst].worst;
+    g_autofree char *size = describe_loss(loss);
+    if (loss.party)
+        g_string_append_printf(text, ". The worst loss is %s, for %s under %s%s%s", size,
+                               loss.party, analysis->contenders[worst], *loss.point ? " at " : "",
+                               loss.point);
     g_string_append_c(text, '.');
 }
 

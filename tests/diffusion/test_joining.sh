@@ -21,3 +21,22 @@ for finding in \
     'central mct 1/0/1 poor +500% 1/1/0'; do
     grep -qF "$finding" <<<"$summary" || { echo "$summary"; exit 1; }
 done
+
+# The scheduler refuses three of late's four jobs. The one that is left has a shorter response.
+cat >"$folder/lossy.xml" <<END
+<scenario>
+  <resource name="a"><machine/></resource><resource name="b"><machine/></resource>
+  <user name="early" home="a"><generate count="10" length="100000"/></user>
+  <user name="late" home="b">
+    <generate count="3" start="10" length="100000" slack="3"/>
+    <generate start="2000" length="100000"/>
+  </user>
+  <broker type="local"/><broker type="central" name="shared" scheduler="cost-time"/>
+</scenario>
+END
+summary=$("$GRIDSPAN" run "$folder/lossy.xml" --columns all | tr -s '\n' ' ')
+for finding in \
+    'by mean response: sometimes. The worst loss is 75.0% of the jobs, for late under shared.' \
+    'shared 1/0/1 late -75.0% of the jobs'; do
+    grep -qF "$finding" <<<"$summary" || { echo "$summary"; exit 1; }
+done
