@@ -48,6 +48,7 @@ struct GsGrid {
     GArray *ranges;                 /* the PEs of the job that is being recorded */
     GArray *reporters;              /* NULL for none */
     struct PowerMeter *power_meter; /* lib/power's; NULL if no machine states its power */
+    struct Activity *activity;      /* lib/report's; NULL unless the run is drawn */
     struct {
         double mips;         /* of the fastest; 0 if there are none */
         const char *unrated; /* the name of one without wattages; or NULL */

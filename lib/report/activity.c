@@ -1,9 +1,8 @@
 #include "lib/report/activity.h"
 
 #include "lib/figure/timeline.h"
+#include "lib/grid/grid.h"
 #include "lib/report/watch.h"
-
-#include <gridspan/sim.h>
 
 enum {
     MOST_GROUPS = 16, /* of resources */
@@ -12,15 +11,10 @@ enum {
     CHANGES_AT_ONCE = 64,
 };
 
-/* What a time-shared resource's meter said when it was last read. */
-typedef struct {
-    double time, busy;
-} Reading;
-
 struct Activity {
-    const GsGrid *grid;
+    GsGrid *grid;
     int resource_count, group_size;
-    Reading *readings;
+    int *busy_pes; /* of each resource */
     double start, end;
     Timeline waiting, busy, group_busy[MOST_GROUPS];
     /* A job tells of its wait only when it ends, and peaks need the changes of the queue's length
@@ -29,28 +23,40 @@ struct Activity {
     Spread waits;
 };
 
-Activity *activity_new(const GsGrid *grid) {
-    Activity *activity = g_new0(Activity, 1);
+static void note_busy_pes(GsResource *resource, const Change *change G_GNUC_UNUSED) {
+    Activity *activity = gs_resource_grid(resource)->activity;
+    const int number = resource->number;
+    if (!activity || number >= activity->resource_count)
+        return;
+    const int more = gs_resource_busy_pes(resource) - activity->busy_pes[number];
+    if (more == 0)
+        return;
+    activity->busy_pes[number] += more;
+    timeline_add(&activity->busy, gs_resource_now(resource), more);
+    timeline_add(&activity->group_busy[number / activity->group_size], gs_resource_now(resource),
+                 more);
+}
+
+Activity *activity_new(GsGrid *grid) {
+    static const Listener listener = {{[ON_JOB_STARTED] = note_busy_pes,
+                                       [ON_JOB_STOPPED] = note_busy_pes,
+                                       [ON_MACHINES_CHANGED] = note_busy_pes}};
+    listeners_add(&grid->platform.listeners, &listener);
+    Activity *activity = grid->activity = g_new0(Activity, 1);
     activity->grid = grid;
     activity->start = NAN;
     activity->held = gs_sim_new();
     activity->resource_count = gs_grid_resource_count(grid);
     activity->group_size = MAX(activity->resource_count - 1, 0) / MOST_GROUPS + 1;
-    activity->readings = g_new0(Reading, activity->resource_count);
+    activity->busy_pes = g_new0(int, activity->resource_count);
     return activity;
 }
 
 void activity_free(Activity *activity) {
+    activity->grid->activity = NULL;
     gs_sim_free(activity->held);
-    g_free(activity->readings);
+    g_free(activity->busy_pes);
     g_free(activity);
-}
-
-static void add_stretch(Timeline *timeline, double from, double until, double level) {
-    if (!(from < until))
-        return;
-    timeline_add(timeline, from, level);
-    timeline_add(timeline, until, -level);
 }
 
 static void lengthen_queue(GsSim *held, void *waiting) {
@@ -78,30 +84,9 @@ static void add_waiting(Activity *activity, double from, double until, int jobs)
         gs_sim_run_some(activity->held, INFINITY, CHANGES_AT_ONCE);
 }
 
-/* Jobs that share PEs do not tell how many were busy, so the resource's meter is read instead. What
- * it has gained is spread over the time since, but no thinner than one PE. */
-static void add_work(Activity *activity, const GsJobRecord *job) {
-    const int number = gs_resource_number(job->resource);
-    if (number >= activity->resource_count)
-        return;
-    double from = job->start, until = job->stop, pes = job->pes;
-    if (gs_resource_is_time_shared(job->resource)) {
-        const Reading last = activity->readings[number];
-        const Reading now = {job->finish, gs_resource_busy_time(job->resource)};
-        activity->readings[number] = now;
-        from = MAX(last.time, now.time - (now.busy - last.busy));
-        until = now.time;
-        pes = (now.busy - last.busy) / (until - from);
-    }
-    add_stretch(&activity->busy, from, until, pes);
-    add_stretch(&activity->group_busy[number / activity->group_size], from, until, pes);
-}
-
 void activity_add(Activity *activity, const GsJobRecord *job) {
     const bool has_started = !isnan(job->start) && job->resource;
     activity->end = job->finish;
-    if (has_started)
-        add_work(activity, job);
     if (job->state == GS_JOB_COMPLETED && has_started)
         spread_add(&activity->waits, job->start - job->arrival - job->ran);
     /* A job waits until its last start, except during its interrupted tries. */

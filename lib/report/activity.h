@@ -7,7 +7,8 @@
 
 typedef struct Activity Activity;
 
-Activity *activity_new(const GsGrid *grid);
+/* Free it before the grid. */
+Activity *activity_new(GsGrid *grid);
 void activity_free(Activity *activity);
 void activity_add(Activity *activity, const GsJobRecord *job);
 

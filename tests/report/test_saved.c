@@ -41,14 +41,7 @@ static json_t *load(const Saved *saved, const char *name) {
 }
 
 /* Returns the metric `wanted`. */
-static double run_gallery(int jobs, int size, const char *folder) {
-    g_autofree char *xml = g_strdup_printf(
-        "<scenario><resource><machine count='2' pes='4'/></resource>"
-        "<resource policy='time-shared'><machine pes='4'/></resource>"
-        "<user><generate count='%d' interarrival='exponential(2s)' length='exponential(8000)'"
-        " pes='choice(1: 0.6, 2: 0.3, 4: 0.1)'/></user>"
-        "<broker type='gallery' size='%d' attachment='graph.dot'/></scenario>",
-        jobs, size);
+static double run_scenario(const char *xml, const char *folder) {
     GError *error = NULL;
     g_autoptr(GsRegistry) registry = gs_registry_new();
     gs_registry_add(registry, gridspan_plugin, &error);
@@ -63,6 +56,17 @@ static double run_gallery(int jobs, int size, const char *folder) {
     REQUIRE_OK(error);
     const GsRun *run = gs_experiment_results(experiment)->runs->pdata[0];
     return gs_metrics_get(run->metrics, "wanted");
+}
+
+static double run_gallery(int jobs, int size, const char *folder) {
+    g_autofree char *xml = g_strdup_printf(
+        "<scenario><resource><machine count='2' pes='4'/></resource>"
+        "<resource policy='time-shared'><machine pes='4'/></resource>"
+        "<user><generate count='%d' interarrival='exponential(2s)' length='exponential(8000)'"
+        " pes='choice(1: 0.6, 2: 0.3, 4: 0.1)'/></user>"
+        "<broker type='gallery' size='%d' attachment='graph.dot'/></scenario>",
+        jobs, size);
+    return run_scenario(xml, folder);
 }
 
 static Saved save(int jobs, int size) {
@@ -139,6 +143,24 @@ static void areas_match_the_metrics(void) {
         ASSERT_CLOSE(area(marks_of(&saved, "rate", 0)), jobs, 1e-3);
         ASSERT_CLOSE(total(marks_of(&saved, "lengths", 0), Y), jobs, 0);
     }
+}
+
+/* Threads fill the resource for 100 s, after it has stood idle since its first job. */
+static void time_sharing_is_drawn_when_it_happens(void) {
+    g_auto(Saved) saved = {.folder = g_build_filename(harness_folder(), "results", NULL)};
+    run_scenario(
+        "<scenario><resource policy='time-shared'><machine pes='4' mips='1'/></resource>"
+        "<user><generate length='1'/><generate start='900' pes='4' members='2' length='50'/>"
+        "</user></scenario>",
+        saved.folder);
+    saved.figures = load(&saved, "activity.json");
+    const json_t *steps = marks_of(&saved, "utilisation", 0);
+    for (size_t i = 1; i < json_array_size(steps); i++) {
+        const double from = field(steps, i - 1, X), until = field(steps, i, X);
+        const double busy = fmax(fmin(until, 1) - from, 0) / 4 + fmax(until - fmax(from, 900), 0);
+        ASSERT_CLOSE(field(steps, i - 1, Y) * (until - from), 100 * busy, 1e-9);
+    }
+    ASSERT_CLOSE(area(steps), 100 * (0.25 + 100), 1e-9);
 }
 
 static void queue_and_waits_match_the_jobs(void) {
@@ -275,6 +297,6 @@ static void trace_has_each_job_in_a_lane_of_its_own(void) {
 }
 
 TEST_MAIN(TEST(figures_are_not_wanted_without_a_folder), TEST(areas_match_the_metrics),
-          TEST(queue_and_waits_match_the_jobs), TEST(peaks_match_the_jobs),
-          TEST(gantt_holds_the_earliest_jobs_apart), TEST(large_figures_keep_their_totals),
-          TEST(trace_has_each_job_in_a_lane_of_its_own))
+          TEST(time_sharing_is_drawn_when_it_happens), TEST(queue_and_waits_match_the_jobs),
+          TEST(peaks_match_the_jobs), TEST(gantt_holds_the_earliest_jobs_apart),
+          TEST(large_figures_keep_their_totals), TEST(trace_has_each_job_in_a_lane_of_its_own))
