@@ -23,7 +23,7 @@ typedef struct {
     /* Its metric over the leader's: of their means at one point, and the geometric mean across
      * points. NAN unless all are positive. */
     double ratio;
-    int wins, ties, losses; /* the leader's, over the blocks */
+    int wins, ties, losses; /* the leader's, over the blocks in which either has the metric */
     /* Student's on replications, or Wilcoxon's across matrices, with Holm's correction over all
      * pairs. NAN for no test. */
     double p_value;

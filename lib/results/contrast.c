@@ -1,5 +1,6 @@
 #include "lib/results/contrast.h"
 
+#include "lib/results/lost_jobs.h"
 #include "lib/results/summary.h"
 
 static double value_of(const GsAnalysis *analysis, Sample sample, int replication,
@@ -8,8 +9,8 @@ static double value_of(const GsAnalysis *analysis, Sample sample, int replicatio
     return gs_metrics_get(sample.point->runs[index]->metrics, metric);
 }
 
-/* As in a ranking, the test is on logarithms where there are any, and one that points away from the
- * means is no evidence. */
+/* As in a ranking, the test is on logarithms where there are any, a replication without the metric
+ * makes no pair, and a test that points away from the means is no evidence. */
 Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, const char *metric,
                           double comparisons) {
     const GsEstimate first = gs_point_estimate(analysis, own.point, own.contender, metric);
@@ -17,13 +18,14 @@ Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, 
     const int count = MIN(own.point->replications, other.point->replications);
     bool is_positive = true;
     for (int i = 0; i < count; i++)
-        is_positive &=
-            value_of(analysis, own, i, metric) > 0 && value_of(analysis, other, i, metric) > 0;
+        if (value_of(analysis, own, i, metric) <= 0 || value_of(analysis, other, i, metric) <= 0)
+            is_positive = false;
     g_autofree double *excesses = g_new(double, (guint)count);
     for (int i = 0; i < count; i++) {
         const double one = value_of(analysis, own, i, metric);
         const double two = value_of(analysis, other, i, metric);
-        excesses[i] = gs_same_figure(one, two) ? 0 : is_positive ? log(one / two) : one - two;
+        const double excess = is_positive ? log(one / two) : one - two;
+        excesses[i] = !isnan(excess) && gs_same_figure(one, two) ? 0 : excess;
     }
     if (isnan(first.margin) && isnan(second.margin))
         return (Contrast){first.mean, second.mean, NAN};
@@ -35,6 +37,9 @@ Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, 
 Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
                              int rival, const char *metric) {
     const int count = analysis->contender_count;
+    const bool has_two_ways = strcmp(metric, analysis->metric) == 0 &&
+                              lose_different_jobs(analysis, point, contender, rival);
     return contrast_samples(analysis, (Sample){point, contender}, (Sample){point, rival}, metric,
-                            rival == analysis->baseline ? count - 1 : pairs_of(count));
+                            (rival == analysis->baseline ? count - 1 : pairs_of(count)) *
+                                (has_two_ways ? 2 : 1));
 }

@@ -83,20 +83,31 @@ static double figure_or_zero(const GsRun *run, const char *metric) {
     return fmax(gs_metrics_get(run->metrics, metric), 0);
 }
 
+static double jobs_not_lost(const GsAnalysis *analysis, const GsRun *run) {
+    const double completed = figure_or_zero(run, "completed");
+    if (!rule_for(analysis->metric).counts_cut_off || run->omits_cut_off)
+        return completed;
+    return completed + figure_or_zero(run, "cut_off") - figure_or_zero(run, "starved");
+}
+
+bool lose_different_jobs(const GsAnalysis *analysis, const GsPoint *point, int first, int second) {
+    const GsRun *const *runs = point->runs;
+    for (int i = 0; i < point->replications; i++, runs += analysis->contender_count)
+        if (jobs_not_lost(analysis, runs[first]) != jobs_not_lost(analysis, runs[second]))
+            return true;
+    return false;
+}
+
 static Entrant enter(const GsAnalysis *analysis, const GsPoint *point, int contender,
                      Score *scores) {
-    const bool counts_cut_off = rule_for(analysis->metric).counts_cut_off;
     const double mean = gs_point_estimate(analysis, point, contender, analysis->metric).mean;
     Entrant entrant = {.badness = badness_of(mean, analysis->more_is_better)};
     for (int i = 0; i < point->replications; i++) {
         const int index = i * analysis->contender_count + contender;
         const GsRun *run = point->runs[index];
-        const double starved = figure_or_zero(run, "starved");
-        scores[index].jobs = figure_or_zero(run, "completed");
-        if (counts_cut_off && !run->omits_cut_off)
-            scores[index].jobs += figure_or_zero(run, "cut_off") - starved;
+        scores[index].jobs = jobs_not_lost(analysis, run);
         entrant.jobs += scores[index].jobs;
-        entrant.starved += starved;
+        entrant.starved += figure_or_zero(run, "starved");
         entrant.longest_wait = fmax(entrant.longest_wait, figure_or_zero(run, "max_wait"));
         entrant.longest = fmax(entrant.longest, figure_or_zero(run, "max_response"));
     }

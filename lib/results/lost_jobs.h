@@ -8,3 +8,6 @@
 
 /* Takes a score with its value for each of the point's runs, and sets its jobs and its setback. */
 void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *scores);
+
+/* Whether the two lose different numbers of jobs in some replication. */
+bool lose_different_jobs(const GsAnalysis *analysis, const GsPoint *point, int first, int second);

@@ -123,6 +123,25 @@ static char *describe_note(const GsAnalysis *analysis, const Note *note, int run
     return g_string_free(line, FALSE);
 }
 
+/* A mean of fewer replications than its heading says. NULL if there is none. */
+static char *describe_empty_runs(const GsAnalysis *analysis) {
+    int runs = 0, empty = 0;
+    bool has_fewer = false;
+    for (guint i = 0; i < analysis->points->len; i++) {
+        const GsPoint *point = point_at(analysis, i);
+        for (int contender = 0; contender < analysis->contender_count; contender++) {
+            const int count = gs_point_estimate(analysis, point, contender, analysis->metric).count;
+            runs += point->replications;
+            empty += point->replications - count;
+            has_fewer |= count > 0 && count < point->replications;
+        }
+    }
+    return has_fewer ? g_strdup_printf("Note: %s is empty in %d of the %d runs, so its means and "
+                                       "tests leave those out.",
+                                       analysis->metric, empty, runs)
+                     : NULL;
+}
+
 char **gs_analysis_notes(const GsAnalysis *analysis) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(note_free);
     g_autoptr(GHashTable) by_pattern = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -136,8 +155,9 @@ char **gs_analysis_notes(const GsAnalysis *analysis) {
             for (size_t nth = 0; (text = gs_metrics_nth_note(point->runs[k]->metrics, nth)); nth++)
                 add_note(&all, text, point->runs[k], k % analysis->contender_count);
     }
-    char **lines = g_new0(char *, notes->len + 1);
+    char **lines = g_new0(char *, notes->len + 2);
     for (guint i = 0; i < notes->len; i++)
         lines[i] = describe_note(analysis, notes->pdata[i], runs_of_each);
+    lines[notes->len] = describe_empty_runs(analysis);
     return lines;
 }

@@ -212,7 +212,7 @@ static void compare_with_leader(const Trial *trial, int leader, GsStanding *stan
                                          : leading.setback - own.setback;
         standing->blocks_by_jobs += by_jobs;
         standing->wins += order < 0;
-        standing->ties += order == 0;
+        standing->ties += order == 0 && (by_jobs || !isnan(own.value));
         standing->losses += order > 0;
         logarithms += log(ratio_of(own.value, leading.value));
     }

@@ -119,7 +119,7 @@ static char *describe_change(const GsAnalysis *analysis, const Change *change) {
     add_size(text, analysis, change->metric, &change->usual);
     if (change->usual.count == change->points)
         return g_string_free(text, FALSE);
-    g_string_append_printf(text, " (%s%s ", change->is_tested ? "clearly " : "", preposition);
+    g_string_append_printf(text, " (%s ", preposition);
     if (change->points == 2)
         g_string_append(text, point_at(analysis, change->usual.at_most)->name);
     else
@@ -133,6 +133,8 @@ static char *describe_change(const GsAnalysis *analysis, const Change *change) {
                                                     : count,
                                contrary->is_up ? "rises" : "falls");
         add_size(text, analysis, change->metric, contrary);
+    } else if (change->is_tested) {
+        g_string_append(text, "; unclear elsewhere");
     }
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }

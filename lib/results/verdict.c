@@ -97,8 +97,10 @@ static void add_margin_overall(GString *text, const GsAnalysis *analysis) {
 static void add_record(GString *text, const GsAnalysis *analysis, const GsRanking *ranking,
                        const char *blocks) {
     const GsStanding *next = runner_up(analysis, ranking);
-    g_string_append_printf(text, " Of the %d %s, %s wins %d against %s, ties %d and loses %d.",
-                           ranking->blocks, blocks, name_in_place(analysis, ranking, 0), next->wins,
+    const int counted = next->wins + next->ties + next->losses;
+    g_string_append_printf(text, " Of the %d %s%s, %s wins %d against %s, ties %d and loses %d.",
+                           counted, blocks, counted < ranking->blocks ? " that have a figure" : "",
+                           name_in_place(analysis, ranking, 0), next->wins,
                            analysis->contenders[next->contender], next->ties, next->losses);
 }
 
@@ -237,6 +239,8 @@ static void add_trust_in_sweep(Finding *finding, const GsAnalysis *analysis) {
         for (int place = 1; place < analysis->contender_count; place++)
             is_tested |= !isnan(point->ranking.standings[place].p_value);
     }
+    if (is_tested && leader_count(analysis, &analysis->overall) > 1)
+        return;
     if (is_tested && clear == 0)
         g_string_append(finding->answer, ", but is the clear winner at none of them");
     else if (is_tested && clear == analysis->points->len)

@@ -98,3 +98,14 @@ done
 # Changes of about 1% either way, in one replication of six points, are no finding.
 gridspan run "$examples/fdwfq.xml" --broker wfq,fdwfq --format markdown
 holds out "under 5% change in loss ratio of level 2"
+
+# A sweep's answer does not pass off one point's change as that of all.
+cat >sweep.xml <<'END'
+<scenario baseline="space-shared">
+  <param name="policy" value="space-shared,easy"/><param name="gap" value="100,10000,20000"/>
+  <resource policy="${policy}"><machine pes="16"/></resource>
+  <user><generate count="100" interarrival="${gap}" length="uniform(1e5, 3e5)" pes="uniform(1, 12)"/></user>
+</scenario>
+END
+gridspan run sweep.xml --runs 10
+holds out "(at 1 of the 3 points; unclear elsewhere)"

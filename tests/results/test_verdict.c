@@ -76,6 +76,42 @@ static void a_baseline_gets_the_trade_off(void) {
     CU_ASSERT(says(analysis, answer));
 }
 
+/* The logarithms of b over a are -1, -2 and -3 tenths, so t is 2 sqrt(3) with 2 degrees of
+ * freedom, and p is 1 - sqrt(6 / 7). */
+static double empty_after_three(const GsRun *run) {
+    const int number = run->replication + 1;
+    return number > 3 ? NAN : 100 * number * exp(-0.1 * number * run->contender);
+}
+
+static double fewer_in_one(const GsRun *run) {
+    return run->replication == run->contender ? 99 : 100;
+}
+
+/* The p of b against the baseline a, which must be the same in the table and in the verdict. */
+static void assert_both_give(Shape shape, const char *p_value) {
+    g_autoptr(GsResults) results = make_results(shape);
+    results->baseline = g_strdup("a");
+    g_autofree char *summary = summary_of(results, NULL, GS_FORMAT_MARKDOWN);
+    g_autofree char *cell = g_strdup_printf("| %s |", p_value);
+    g_autofree char *words = g_strdup_printf("(p = %s)", p_value);
+    CU_ASSERT_PTR_NOT_NULL(strstr(summary, cell));
+    CU_ASSERT_PTR_NOT_NULL(strstr(summary, words));
+}
+
+static void empty_replications_are_left_out(void) {
+    const Shape shape = {1, 2, 8, empty_after_three, hundred};
+    assert_both_give(shape, "0.074");
+    g_autoptr(GsResults) results = make_results(shape);
+    g_autofree char *summary = summary_of(results, NULL, GS_FORMAT_MARKDOWN);
+    CU_ASSERT_PTR_NOT_NULL(
+        strstr(summary, "3 replications that have a figure, b wins 3 against a, ties 0"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(summary, "makespan is empty in 10 of the 16 runs"));
+}
+
+static void different_losses_double_the_p_against_a_baseline(void) {
+    assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
+}
+
 /* Uncorrected, 12 points by 3 metrics would show a change in five experiments of six. */
 static void noise_seldom_makes_a_trade_off(void) {
     GsRandom random = gs_random(gs_seed(1, 0), "noise");
@@ -241,6 +277,8 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
 
 TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
           TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
+          TEST(empty_replications_are_left_out),
+          TEST(different_losses_double_the_p_against_a_baseline),
           TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
           TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),
           TEST(rounding_does_not_hide_a_win), TEST(greek_letters_reach_latex_as_commands),
