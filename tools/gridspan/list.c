@@ -54,7 +54,7 @@ static void add_params(const Listing *listing, const GsParam *params) {
             gs_table_add_text(table, cells[i]);
         g_autofree char *meaning =
             g_strdup_printf("%s (%s%s%s%s)", param->help, takes, *fallback ? "; " : "",
-                            param->fallback ? "default " : "", fallback);
+                            *fallback && !param->required ? "default " : "", fallback);
         if (listing->format == GS_FORMAT_TEXT)
             add_definition(listing->out, param->name, meaning);
     }
