@@ -67,6 +67,11 @@ static inline bool accounting_measures(const Accounting *accounting, const GsJob
     return !gs_time_before(job->task.arrival, accounting->warm_up);
 }
 
+/* For a job that the horizon cuts off. */
+static inline bool accounting_starves(const Accounting *accounting, const GsJob *job) {
+    return job->task.arrival < accounting->horizon / 2;
+}
+
 static inline int accounting_user_count(const Accounting *accounting) {
     return (int)accounting->users->len;
 }

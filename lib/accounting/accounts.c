@@ -13,6 +13,7 @@ enum {
 typedef struct {
     int64_t jobs, jobs_away; /* that completed */
     int64_t measured;        /* those, and the ones that were cut off */
+    int64_t starved;         /* of the latter */
     double response, slowdown, cost;
 } UserAccount;
 
@@ -68,8 +69,10 @@ G_GNUC_NO_INLINE void accounts_book(Accounting *accounting, const GsJob *job, do
     user->measured += job_members(job);
     user->response += job_members(job) * (accounting_now(accounting) - job->task.arrival);
     user->slowdown += job_members(job) * slowdown;
-    if (job->state != GS_JOB_COMPLETED)
+    if (job->state != GS_JOB_COMPLETED) {
+        user->starved += accounting_starves(accounting, job) ? job_members(job) : 0;
         return;
+    }
     const GsResource *resource = platform_resource(accounting->platform, job->resource);
     const GsResource *home = accounting_user(accounting, job->task.user)->view.home;
     const double time = job->task.pes * alone, cost = resource->price * time;
@@ -183,8 +186,8 @@ static void report_parties(const Accounting *accounting, GsMetrics *metrics) {
     for (int user = 0; user < accounting_user_count(accounting); user++) {
         const char *name = accounting_user(accounting, user)->view.name;
         set_for_party(metrics, "response", name, mean_response(accounting->accounts, user));
-        set_for_party(metrics, "measured", name,
-                      (double)user_account(accounting->accounts, user)->measured);
+        const UserAccount *account = user_account(accounting->accounts, user);
+        set_for_party(metrics, "served", name, (double)(account->measured - account->starved));
     }
     for (int number = 0; number < platform_resource_count(accounting->platform); number++) {
         const GsResource *resource = platform_resource(accounting->platform, number);

@@ -107,7 +107,7 @@ void accounting_book_completion(Accounting *accounting, const GsJob *job, double
 void accounting_book_cut_off(Accounting *accounting, const GsJob *job, double alone, double stop) {
     const double now = accounting_now(accounting);
     note_finish(accounting, now);
-    if (job->task.arrival < accounting->horizon / 2)
+    if (accounting_starves(accounting, job))
         accounting->starved += job_members(job);
     if (!accounting_measures(accounting, job))
         return;

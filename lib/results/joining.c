@@ -7,17 +7,17 @@
 
 typedef struct {
     const char *prefix;      /* of the parties' metrics */
-    const char *jobs_prefix; /* of the counts of jobs behind those; or NULL */
+    const char *jobs_prefix; /* of their counts of jobs that were not lost; or NULL */
     const char *party, *measure;
     int better; /* the sign of a change that is a gain */
 } Side;
 
-static const Side sides[] = {{"response:", "measured:", "user", "mean response", -1},
+static const Side sides[] = {{"response:", "served:", "user", "mean response", -1},
                              {"utilisation:", NULL, "owner", "utilisation", 1}};
 
 /* What joining does for one party. */
 typedef struct {
-    double change; /* relative; NAN without figures */
+    double change; /* relative; 0 if it could be chance, and NAN without figures */
     bool is_in_jobs;
     const char *party, *point;
 } Effect;
@@ -34,32 +34,50 @@ static int find_local(const GsAnalysis *analysis) {
     return -1;
 }
 
-/* Relative to staying at home; 0 if chance could explain it, and NAN without figures. `absent`
- * stands in for a figure that the contender lacks. */
-static double change_of(const GsAnalysis *analysis, const GsPoint *point, int contender,
-                        const char *metric, double absent) {
+/* A metric on the grid, less the same at home. */
+typedef struct {
+    GsEstimate estimate;
+    double relative;
+    bool is_ever_more, is_ever_less; /* in some replication */
+} Difference;
+
+/* `absent` stands in for a figure that the contender lacks. */
+static Difference difference_in(const GsAnalysis *analysis, const GsPoint *point, int contender,
+                                const char *metric, double absent) {
     const int local = find_local(analysis);
-    g_autofree double *differences = g_new(double, point->replications);
+    g_autofree double *values = g_new(double, point->replications);
     const GsRun *const *runs = point->runs;
+    Difference difference = {0};
     for (int i = 0; i < point->replications; i++, runs += analysis->contender_count) {
         const double own = gs_metrics_get(runs[contender]->metrics, metric);
-        differences[i] = (isnan(own) ? absent : own) - gs_metrics_get(runs[local]->metrics, metric);
+        values[i] = (isnan(own) ? absent : own) - gs_metrics_get(runs[local]->metrics, metric);
+        difference.is_ever_more |= values[i] > 0;
+        difference.is_ever_less |= values[i] < 0;
     }
-    const GsEstimate difference = gs_estimate(differences, point->replications);
-    if (difference.mean == 0 || fabs(difference.mean) <= difference.margin)
-        return 0;
-    return difference.mean / gs_point_estimate(analysis, point, local, metric).mean;
+    difference.estimate = gs_estimate(values, point->replications);
+    difference.relative =
+        difference.estimate.mean / gs_point_estimate(analysis, point, local, metric).mean;
+    return difference;
 }
 
-/* A mean leaves out lost jobs, so those decide first, as they do in a ranking. */
+static bool may_be_zero(GsEstimate estimate) {
+    return estimate.mean == 0 || fabs(estimate.mean) <= estimate.margin;
+}
+
+/* A mean leaves out lost jobs, so those decide first. As in a ranking, they could be chance only if
+ * the replications disagree. */
 static Effect effect_on(const GsAnalysis *analysis, const GsPoint *point, int contender,
                         const Side *side, const char *metric) {
     const char *party = metric + strlen(side->prefix);
-    g_autofree char *jobs = side->jobs_prefix ? g_strconcat(side->jobs_prefix, party, NULL) : NULL;
-    const double in_jobs = jobs ? change_of(analysis, point, contender, jobs, 0) : 0;
-    if (fabs(in_jobs) > LARGE_SHARE)
-        return (Effect){in_jobs, true, party, point->name};
-    return (Effect){change_of(analysis, point, contender, metric, NAN), false, party, point->name};
+    if (side->jobs_prefix) {
+        g_autofree char *served = g_strconcat(side->jobs_prefix, party, NULL);
+        const Difference jobs = difference_in(analysis, point, contender, served, 0);
+        if (fabs(jobs.relative) > LARGE_SHARE &&
+            !(jobs.is_ever_more && jobs.is_ever_less && may_be_zero(jobs.estimate)))
+            return (Effect){jobs.relative, true, party, point->name};
+    }
+    const Difference figure = difference_in(analysis, point, contender, metric, NAN);
+    return (Effect){may_be_zero(figure.estimate) ? 0 : figure.relative, false, party, point->name};
 }
 
 static bool is_greater_loss(Effect loss, Effect other) {

@@ -4,6 +4,13 @@ set -euo pipefail
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
+# finds FINDING [OPTION...], in the summary of s.xml.
+finds() {
+    local summary
+    summary=$("$GRIDSPAN" run "$folder/s.xml" --columns all "${@:2}" | tr -s '\n' ' ')
+    grep -qF "$1" <<<"$summary" || { echo "$summary"; exit 1; }
+}
+
 # Alone, rich ends at 100 and 200, and poor runs from 50 to 60. Joined, rich ends twice at 100, and
 # poor waits until then. Resource a is always busy, and b is busier when joined.
 cat >"$folder/s.xml" <<END
@@ -14,16 +21,12 @@ cat >"$folder/s.xml" <<END
   <broker type="local"/><broker type="central"/>
 </scenario>
 END
-summary=$("$GRIDSPAN" run "$folder/s.xml" --columns all | tr -s '\n' ' ')
-for finding in \
-    'For users, by mean response: sometimes. The worst loss is 500%, for poor under central mct.' \
-    'For owners, by utilisation: sometimes.' \
-    'central mct 1/0/1 poor +500% 1/1/0'; do
-    grep -qF "$finding" <<<"$summary" || { echo "$summary"; exit 1; }
-done
+finds 'For users, by mean response: sometimes. The worst loss is 500%, for poor under central mct.'
+finds 'For owners, by utilisation: sometimes.'
+finds 'central mct 1/0/1 poor +500% 1/1/0'
 
 # The scheduler refuses three of late's four jobs. The one that is left has a shorter response.
-cat >"$folder/lossy.xml" <<END
+cat >"$folder/s.xml" <<END
 <scenario>
   <resource name="a"><machine/></resource><resource name="b"><machine/></resource>
   <user name="early" home="a"><generate count="10" length="100000"/></user>
@@ -34,9 +37,34 @@ cat >"$folder/lossy.xml" <<END
   <broker type="local"/><broker type="central" name="shared" scheduler="cost-time"/>
 </scenario>
 END
-summary=$("$GRIDSPAN" run "$folder/lossy.xml" --columns all | tr -s '\n' ' ')
-for finding in \
-    'by mean response: sometimes. The worst loss is 75.0% of the jobs, for late under shared.' \
-    'shared 1/0/1 late -75.0% of the jobs'; do
-    grep -qF "$finding" <<<"$summary" || { echo "$summary"; exit 1; }
-done
+finds 'by mean response: sometimes. The worst loss is 75.0% of the jobs, for late under shared.'
+finds 'shared 1/0/1 late -75.0% of the jobs'
+
+# Every replication loses jobs on the grid, though in numbers too unlike for the interval.
+cat >"$folder/s.xml" <<END
+<scenario>
+  <resource name="home"><machine pes="4"/></resource>
+  <resource name="flaky">
+    <machine pes="16" mips="4000"/><failures uptime="exponential(500)" downtime="10"/>
+  </resource>
+  <user name="u" home="home" tries="1">
+    <generate count="100" interarrival="exponential(20)" length="exponential(500000)"/>
+  </user>
+  <broker type="local"/><broker type="central"/>
+</scenario>
+END
+finds 'For users, by mean response: no.' --runs 3 --seed 4
+
+# The first long job starts at once, and the stream of shorter ones starves the other four.
+cat >"$folder/s.xml" <<END
+<scenario horizon="10000">
+  <resource name="home"><machine pes="10"/></resource>
+  <resource name="fast" policy="easy:order=sjf"><machine mips="10000"/></resource>
+  <user name="u" home="home">
+    <generate count="5" start="1" length="2e5"/>
+    <generate until="10000" interarrival="10" length="1e5"/>
+  </user>
+  <broker type="local"/><broker type="central" scheduler="met"/>
+</scenario>
+END
+finds 'For users, by mean response: no. The worst loss is 0.4% of the jobs'
