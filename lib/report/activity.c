@@ -131,7 +131,7 @@ static GsFigure *plot_waits(const Spread *waits) {
 void activity_plot(Activity *activity, GPtrArray *figures) {
     GsFigure *busy = figure_new(
         &(GsFigureSpec){GS_FIGURE_STEPS, BUSY_FIGURE, "Utilisation",
-                        "The share of all PEs that ran a job, as a mean over short intervals.",
+                        "The share of all PEs that jobs held, as a mean over short intervals.",
                         .x = GS_TIME_AXIS, .y = {"Busy PEs", "% of all", false}});
     timeline_plot(&activity->busy, GS_RECORD_LEVEL, activity->end,
                   100 / count_pes(activity, 0, activity->resource_count), busy);
@@ -160,7 +160,7 @@ static double mean_between(const GArray *steps, double from, double until) {
 GsFigure *activity_by_resource(const Activity *activity) {
     GsFigure *figure = figure_new(&(GsFigureSpec){
         GS_FIGURE_HEAT_MAP, "resources", "Utilisation by resource",
-        "The share of each resource's PEs that ran a job. Lighter is busier.", .x = GS_TIME_AXIS,
+        "The share of each resource's PEs that jobs held. Lighter is busier.", .x = GS_TIME_AXIS,
         .y = {.label = "Resource"}, .colour = {"Busy PEs", "%", false}});
     const double start = activity->busy.first, width = (activity->end - start) / COLUMNS;
     for (int first = 0, row = 0; first < activity->resource_count;
