@@ -58,8 +58,8 @@ void experiment_deliver(GsExperiment *experiment, int number, GsRun *run, GError
 
 /* --- precision.c --- */
 
-/* The widest interval of the first replications, relative to its mean. NAN for an unknown metric.
- */
+/* The widest interval of the first replications, relative to its mean. Infinite if a mean is of one
+ * figure, and NAN for an unknown metric. */
 double precision_reached(const GsExperiment *experiment, int replications, GError **error);
 
 /* How many replications there should be after the next round. */

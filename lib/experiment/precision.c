@@ -27,7 +27,9 @@ double precision_reached(const GsExperiment *experiment, int replications, GErro
         for (int contender = 0; contender < analysis->contender_count; contender++) {
             const GsEstimate estimate = gs_point_estimate(analysis, analysis->points->pdata[i],
                                                           contender, analysis->metric);
-            widest = fmax(widest, estimate.margin / fabs(estimate.mean));
+            /* One figure among empty replications has no interval yet. */
+            widest = fmax(widest,
+                          estimate.count == 1 ? INFINITY : estimate.margin / fabs(estimate.mean));
         }
     return widest;
 }

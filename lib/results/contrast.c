@@ -27,9 +27,12 @@ Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, 
         const double excess = is_positive ? log(one / two) : one - two;
         excesses[i] = !isnan(excess) && gs_same_figure(one, two) ? 0 : excess;
     }
+    const GsEstimate excess = gs_estimate(excesses, count);
+    if (excess.count == 1 && count > 1)
+        return (Contrast){first.mean, second.mean, 1};
     if (isnan(first.margin) && isnan(second.margin))
         return (Contrast){first.mean, second.mean, NAN};
-    const bool agrees = gs_estimate(excesses, count).mean * (first.mean - second.mean) > 0;
+    const bool agrees = excess.mean * (first.mean - second.mean) > 0;
     return (Contrast){first.mean, second.mean,
                       agrees ? fmin(comparisons * gs_student(excesses, count), 1) : 1};
 }

@@ -1,9 +1,10 @@
 /* What an analysis can claim: who leads, and whether chance had a part. */
+#include "lib/results/ranking.h"
 #include "lib/results/summary.h"
 
 int leader_count(const GsAnalysis *analysis, const GsRanking *ranking) {
     int count = 1;
-    while (count < analysis->contender_count && ranking->standings[count].ties == ranking->blocks)
+    while (count < analysis->contender_count && is_level_with_leader(&ranking->standings[count]))
         count++;
     return count;
 }

@@ -185,7 +185,7 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
     const guint best = ranking.standings[0].contender, worst = last->contender;
     g_autofree char *label = metric_label(analysis, analysis->metric);
     g_string_append_printf(finding->answer, "The %s", label);
-    if (last->ties == ranking.blocks) {
+    if (is_level_with_leader(last)) {
         const double mean = mean_at(analysis, best, analysis->metric);
         g_autofree char *value = format_quantity(analysis, analysis->metric, mean, mean);
         g_string_append_printf(finding->answer, " %s%s at every point",
@@ -199,7 +199,7 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
         if (last->p_value < GS_SIGNIFICANCE)
             add_close_points(finding->detail, analysis, &ranking);
     }
-    if (analysis->results->metrics && last->ties < ranking.blocks) {
+    if (analysis->results->metrics && !is_level_with_leader(last)) {
         add_trade_off_of_points(g_string_append_c(finding->detail, ' '), analysis,
                                 point_at(analysis, best), point_at(analysis, worst));
         g_string_append_c(finding->detail, '.');

@@ -102,8 +102,11 @@ static double test_lead(const Trial *trial, int first, int second, bool in_jobs)
         leads[block] = in_jobs ? one.jobs - other.jobs
                                : lead_in_value(trial, one.value, other.value, in_logarithms);
     }
+    const GsEstimate lead = gs_estimate(leads, trial->blocks);
+    if (lead.count == 1) /* the others are empty, which is not the same as identical */
+        return 1;
     const double p_value = gs_student(leads, trial->blocks);
-    return isnan(p_value) || gs_estimate(leads, trial->blocks).mean > 0 ? p_value : 1;
+    return isnan(p_value) || lead.mean > 0 ? p_value : 1;
 }
 
 /* NAN where it is not needed, or cannot be had. */

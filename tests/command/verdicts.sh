@@ -109,3 +109,14 @@ cat >sweep.xml <<'END'
 END
 gridspan run sweep.xml --runs 10
 holds out "(at 1 of the 3 points; unclear elsewhere)"
+
+# A figure that only one replication has is not precise.
+cat >rare.xml <<'END'
+<scenario metric="wait:5-16_pes">
+  <resource><machine pes="8"/></resource>
+  <user><generate count="2" length="1e5" pes="choice(1: 0.9, 8: 0.1)"/></user>
+</scenario>
+END
+gridspan run rare.xml --precision 5% --runs 2 --max-runs 2 --seed 6
+holds out "is empty in 1 of the 2 runs"
+holds err "Too few replications have a figure"

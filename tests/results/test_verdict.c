@@ -108,6 +108,21 @@ static void empty_replications_are_left_out(void) {
     CU_ASSERT_PTR_NOT_NULL(strstr(summary, "makespan is empty in 10 of the 16 runs"));
 }
 
+static double alike_or_empty(const GsRun *run) {
+    return run->replication == 0 ? NAN : 100 + run->replication;
+}
+
+static double empty_after_one(const GsRun *run) {
+    return run->replication == 0 ? 100 - 50 * run->contender : NAN;
+}
+
+static void empty_replications_make_no_winner(void) {
+    g_autoptr(GsResults) results = make_results((Shape){1, 2, 4, alike_or_empty, hundred});
+    g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
+    CU_ASSERT(says(analysis, "Both tie on makespan"));
+    assert_both_give((Shape){1, 2, 4, empty_after_one, hundred}, "1");
+}
+
 static void different_losses_double_the_p_against_a_baseline(void) {
     assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
 }
@@ -277,7 +292,7 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
 
 TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
           TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
-          TEST(empty_replications_are_left_out),
+          TEST(empty_replications_are_left_out), TEST(empty_replications_make_no_winner),
           TEST(different_losses_double_the_p_against_a_baseline),
           TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
           TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),

@@ -59,7 +59,9 @@ static bool present(GsExperiment *experiment, const Settings *settings, GError *
     if (progress.resumed > 0)
         say("%d of the runs were in %s already; --force would make them again.", progress.resumed,
             options->folder);
-    if (progress.precision > options->precision)
+    if (isinf(progress.precision))
+        say("Too few replications have a figure for an interval; raise --max-runs to get one.");
+    else if (progress.precision > options->precision)
         say("The widest interval is still %.3g%% of its mean; raise --max-runs to narrow it.",
             100 * progress.precision);
     const GsResults *results = gs_experiment_results(experiment);
