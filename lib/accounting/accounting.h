@@ -67,11 +67,6 @@ static inline bool accounting_measures(const Accounting *accounting, const GsJob
     return !gs_time_before(job->task.arrival, accounting->warm_up);
 }
 
-/* For a job that the horizon cuts off. */
-static inline bool accounting_starves(const Accounting *accounting, const GsJob *job) {
-    return job->task.arrival < accounting->horizon / 2;
-}
-
 static inline int accounting_user_count(const Accounting *accounting) {
     return (int)accounting->users->len;
 }
@@ -145,7 +140,12 @@ void predictions_report(const Accounting *accounting, GsMetrics *metrics);
 
 /* --- What each user and each owner gets. It is kept only if some user has a home. --- */
 
-/* Books a job that has completed or been cut off. `alone` is the former's time alone on its PEs. */
+/* Opens the accounts if any user has a home, and counts a job that was not lost. */
+void accounts_note_end(Accounting *accounting, const GsJob *job, bool is_served)
+    __attribute__((cold));
+
+/* Then books a job that has completed or been cut off. `alone` is the former's time alone on its
+ * PEs. */
 void accounts_book(Accounting *accounting, const GsJob *job, double alone, double slowdown)
     __attribute__((cold));
 

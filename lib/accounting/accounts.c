@@ -13,7 +13,7 @@ enum {
 typedef struct {
     int64_t jobs, jobs_away; /* that completed */
     int64_t measured;        /* those, and the ones that were cut off */
-    int64_t starved;         /* of the latter */
+    int64_t served;          /* all that were not lost, those of a warm-up too */
     double response, slowdown, cost;
 } UserAccount;
 
@@ -60,19 +60,21 @@ static bool open_accounts(Accounting *accounting) {
     return true;
 }
 
+G_GNUC_NO_INLINE void accounts_note_end(Accounting *accounting, const GsJob *job, bool is_served) {
+    if (accounting->accounts || open_accounts(accounting))
+        user_account(accounting->accounts, job->task.user)->served +=
+            is_served ? job_members(job) : 0;
+}
+
 G_GNUC_NO_INLINE void accounts_book(Accounting *accounting, const GsJob *job, double alone,
                                     double slowdown) {
-    if (!accounting->accounts && !open_accounts(accounting))
-        return;
     const Accounts *accounts = accounting->accounts;
     UserAccount *user = user_account(accounts, job->task.user);
     user->measured += job_members(job);
     user->response += job_members(job) * (accounting_now(accounting) - job->task.arrival);
     user->slowdown += job_members(job) * slowdown;
-    if (job->state != GS_JOB_COMPLETED) {
-        user->starved += accounting_starves(accounting, job) ? job_members(job) : 0;
+    if (job->state != GS_JOB_COMPLETED)
         return;
-    }
     const GsResource *resource = platform_resource(accounting->platform, job->resource);
     const GsResource *home = accounting_user(accounting, job->task.user)->view.home;
     const double time = job->task.pes * alone, cost = resource->price * time;
@@ -186,8 +188,8 @@ static void report_parties(const Accounting *accounting, GsMetrics *metrics) {
     for (int user = 0; user < accounting_user_count(accounting); user++) {
         const char *name = accounting_user(accounting, user)->view.name;
         set_for_party(metrics, "response", name, mean_response(accounting->accounts, user));
-        const UserAccount *account = user_account(accounting->accounts, user);
-        set_for_party(metrics, "served", name, (double)(account->measured - account->starved));
+        set_for_party(metrics, "served", name,
+                      (double)user_account(accounting->accounts, user)->served);
     }
     for (int number = 0; number < platform_resource_count(accounting->platform); number++) {
         const GsResource *resource = platform_resource(accounting->platform, number);

@@ -97,6 +97,8 @@ void accounting_book_completion(Accounting *accounting, const GsJob *job, double
     accounting->earliest_end =
         MAX(accounting->earliest_end,
             (job->task.detail ? job_earliest_start(job) : arrival) + demand.time);
+    if (!accounting->has_no_homes)
+        accounts_note_end(accounting, job, true);
     if (!accounting_measures(accounting, job))
         return;
     const double slowdown = book_times(accounting, job, 1, job->start, now, alone);
@@ -107,8 +109,11 @@ void accounting_book_completion(Accounting *accounting, const GsJob *job, double
 void accounting_book_cut_off(Accounting *accounting, const GsJob *job, double alone, double stop) {
     const double now = accounting_now(accounting);
     note_finish(accounting, now);
-    if (accounting_starves(accounting, job))
+    const bool starves = job->task.arrival < accounting->horizon / 2;
+    if (starves)
         accounting->starved += job_members(job);
+    if (!accounting->has_no_homes)
+        accounts_note_end(accounting, job, !starves);
     if (!accounting_measures(accounting, job))
         return;
     const int jobs = job_members(job);
@@ -123,6 +128,8 @@ void accounting_book_cut_off(Accounting *accounting, const GsJob *job, double al
 }
 
 void accounting_book_loss(Accounting *accounting, const GsJob *job, const char *reason) {
+    if (!accounting->has_no_homes)
+        accounts_note_end(accounting, job, false);
     if (job->state == GS_JOB_FAILED)
         note_finish(accounting, accounting_now(accounting));
     if (job->task.deadline < INFINITY && !accounting->window.is_cut_off &&

@@ -27,41 +27,51 @@ typedef struct {
     Effect worst;
 } Tally;
 
-static int find_local(const GsAnalysis *analysis) {
-    for (int i = 0; analysis->points->len > 0 && i < analysis->contender_count; i++)
-        if (g_strcmp0(point_at(analysis, 0)->runs[i]->broker, "local") == 0)
-            return i;
-    return -1;
+static bool is_local(const GsRun *run) {
+    return g_strcmp0(run->broker, "local") == 0;
+}
+
+/* The local contender that shares most parameter values with this one, such as its policy. -1 if
+ * there is none, or this one is local itself. */
+static int home_of(const GsAnalysis *analysis, int contender) {
+    const GsRun *const *runs = point_at(analysis, 0)->runs;
+    int home = -1;
+    for (int i = 0, most = -1; i < analysis->contender_count && !is_local(runs[contender]); i++) {
+        int shared = 0;
+        for (int k = 0; is_local(runs[i]) && analysis->results->parameters[k]; k++)
+            shared += g_strcmp0(runs[i]->values[k], runs[contender]->values[k]) == 0;
+        if (is_local(runs[i]) && shared > most) {
+            most = shared;
+            home = i;
+        }
+    }
+    return home;
 }
 
 /* A metric on the grid, less the same at home. */
 typedef struct {
-    GsEstimate estimate;
     double relative;
+    bool may_be_zero;
     bool is_ever_more, is_ever_less; /* in some replication */
 } Difference;
 
-/* `absent` stands in for a figure that the contender lacks. */
 static Difference difference_in(const GsAnalysis *analysis, const GsPoint *point, int contender,
-                                const char *metric, double absent) {
-    const int local = find_local(analysis);
+                                const char *metric) {
+    const int home = home_of(analysis, contender);
     g_autofree double *values = g_new(double, point->replications);
     const GsRun *const *runs = point->runs;
     Difference difference = {0};
     for (int i = 0; i < point->replications; i++, runs += analysis->contender_count) {
-        const double own = gs_metrics_get(runs[contender]->metrics, metric);
-        values[i] = (isnan(own) ? absent : own) - gs_metrics_get(runs[local]->metrics, metric);
+        values[i] = gs_metrics_get(runs[contender]->metrics, metric) -
+                    gs_metrics_get(runs[home]->metrics, metric);
         difference.is_ever_more |= values[i] > 0;
         difference.is_ever_less |= values[i] < 0;
     }
-    difference.estimate = gs_estimate(values, point->replications);
-    difference.relative =
-        difference.estimate.mean / gs_point_estimate(analysis, point, local, metric).mean;
+    const GsEstimate estimate = gs_estimate(values, point->replications);
+    difference.relative = estimate.mean / gs_point_estimate(analysis, point, home, metric).mean;
+    difference.may_be_zero = estimate.mean == 0 || fabs(estimate.mean) <= estimate.margin ||
+                             (estimate.count == 1 && point->replications > 1);
     return difference;
-}
-
-static bool may_be_zero(GsEstimate estimate) {
-    return estimate.mean == 0 || fabs(estimate.mean) <= estimate.margin;
 }
 
 /* A mean leaves out lost jobs, so those decide first. As in a ranking, they could be chance only if
@@ -71,13 +81,13 @@ static Effect effect_on(const GsAnalysis *analysis, const GsPoint *point, int co
     const char *party = metric + strlen(side->prefix);
     if (side->jobs_prefix) {
         g_autofree char *served = g_strconcat(side->jobs_prefix, party, NULL);
-        const Difference jobs = difference_in(analysis, point, contender, served, 0);
+        const Difference jobs = difference_in(analysis, point, contender, served);
         if (fabs(jobs.relative) > LARGE_SHARE &&
-            !(jobs.is_ever_more && jobs.is_ever_less && may_be_zero(jobs.estimate)))
+            !(jobs.is_ever_more && jobs.is_ever_less && jobs.may_be_zero))
             return (Effect){jobs.relative, true, party, point->name};
     }
-    const Difference figure = difference_in(analysis, point, contender, metric, NAN);
-    return (Effect){may_be_zero(figure.estimate) ? 0 : figure.relative, false, party, point->name};
+    const Difference figure = difference_in(analysis, point, contender, metric);
+    return (Effect){figure.may_be_zero ? 0 : figure.relative, false, party, point->name};
 }
 
 static bool is_greater_loss(Effect loss, Effect other) {
@@ -87,7 +97,7 @@ static bool is_greater_loss(Effect loss, Effect other) {
 
 static void add_point(Tally *tally, const GsAnalysis *analysis, const GsPoint *point, int contender,
                       const Side *side) {
-    const GsMetrics *metrics = point->runs[find_local(analysis)]->metrics;
+    const GsMetrics *metrics = point->runs[contender]->metrics;
     for (size_t i = 0; i < gs_metrics_count(metrics); i++) {
         const char *name = gs_metrics_name(metrics, i);
         if (!g_str_has_prefix(name, side->prefix))
@@ -103,13 +113,20 @@ static void add_point(Tally *tally, const GsAnalysis *analysis, const GsPoint *p
     }
 }
 
-static bool has_question(const GsAnalysis *analysis) {
-    const int local = find_local(analysis);
-    if (local < 0 || analysis->contender_count < 2)
-        return false;
+/* It has no cases for a contender without a home to compare with. */
+static Tally tally_points(const GsAnalysis *analysis, int contender, const Side *side) {
     Tally tally = {0};
-    add_point(&tally, analysis, point_at(analysis, 0), local, &sides[0]);
-    return tally.cases > 0;
+    for (guint point = 0; point < analysis->points->len && home_of(analysis, contender) >= 0;
+         point++)
+        add_point(&tally, analysis, point_at(analysis, point), contender, side);
+    return tally;
+}
+
+static bool has_question(const GsAnalysis *analysis) {
+    for (int contender = 0; contender < analysis->contender_count; contender++)
+        if (tally_points(analysis, contender, &sides[0]).cases > 0)
+            return true;
+    return false;
 }
 
 static char *describe_loss(Effect loss) {
@@ -151,7 +168,7 @@ void add_joining_section(const GsAnalysis *analysis, GArray *sections) {
         gs_table_add_column(table, columns[i]);
     for (guint point = 0; point < analysis->points->len; point++)
         for (int contender = 0; contender < analysis->contender_count; contender++)
-            if (contender != find_local(analysis))
+            if (home_of(analysis, contender) >= 0)
                 add_row(table, analysis, point_at(analysis, point), contender);
 }
 
@@ -166,23 +183,25 @@ static const char *answer_of(const Tally *tally) {
 
 static void judge_side(GString *text, const GsAnalysis *analysis, const Side *side) {
     g_autofree Tally *tallies = g_new0(Tally, analysis->contender_count);
-    const int local = find_local(analysis);
-    int worst = local;
+    int worst = 0;
+    guint judged = 0;
     for (int i = 0; i < analysis->contender_count; i++) {
-        for (guint point = 0; i != local && point < analysis->points->len; point++)
-            add_point(&tallies[i], analysis, point_at(analysis, point), i, side);
+        tallies[i] = tally_points(analysis, i, side);
+        judged += tallies[i].cases > 0;
         worst = is_greater_loss(tallies[i].worst, tallies[worst].worst) ? i : worst;
     }
+    if (judged == 0)
+        return;
     g_string_append_printf(text, " For %ss, by %s", side->party, side->measure);
     for (size_t answer = 0, given = 0; answer < G_N_ELEMENTS(answers); answer++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
         for (int i = 0; i < analysis->contender_count; i++)
-            if (i != local && answer_of(&tallies[i]) == answers[answer])
+            if (tallies[i].cases > 0 && answer_of(&tallies[i]) == answers[answer])
                 g_ptr_array_add(names, analysis->contenders[i]);
         if (names->len == 0)
             continue;
         g_string_append_printf(text, "%s %s", given++ > 0 ? ";" : ":", answers[answer]);
-        if ((int)names->len < analysis->contender_count - 1)
+        if (names->len < judged)
             add_list(g_string_append(text, " under "), names, "and");
     }
     const Effect loss = tallies[worst].worst;

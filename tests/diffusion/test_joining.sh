@@ -68,3 +68,29 @@ cat >"$folder/s.xml" <<END
 </scenario>
 END
 finds 'For users, by mean response: no. The worst loss is 0.4% of the jobs'
+sed -i 's/<scenario /&warm-up="500" /' "$folder/s.xml"
+finds 'For users, by mean response: no. The worst loss is 0.4% of the jobs'
+
+# With one resource, no broker can do better than staying at home, whatever backfilling gains.
+cat >"$folder/s.xml" <<'END'
+<scenario>
+  <param name="policy" value="space-shared,easy"/>
+  <resource name="home" policy="${policy}"><machine pes="8"/></resource>
+  <user name="u" home="home">
+    <generate count="200" interarrival="exponential(60)" length="exponential(1e5)" pes="uniform(1, 8)"/>
+  </user>
+  <broker type="local"/><broker type="central"/>
+</scenario>
+END
+finds 'For users, by mean response: no. For owners, by utilisation: no.'
+
+# The home is too small for any job at two of the points.
+cat >"$folder/s.xml" <<'END'
+<scenario>
+  <param name="pes" value="2,4,8"/>
+  <resource name="home"><machine pes="${pes}"/></resource><resource><machine pes="8"/></resource>
+  <user name="u" home="home"><generate length="1e5" pes="8"/></user>
+  <broker type="local"/><broker type="central"/>
+</scenario>
+END
+finds 'For users, by mean response: mostly.'
