@@ -151,8 +151,9 @@ static double effect_of(const GsAnalysis *analysis, int parameter) {
         if (!g_hash_table_contains(sums, value))
             g_hash_table_insert(sums, value, g_new0(double, 2));
         double *sum_and_count = g_hash_table_lookup(sums, value);
-        sum_and_count[0] += mean_at(analysis, i, analysis->metric);
-        sum_and_count[1]++;
+        const double mean = mean_at(analysis, i, analysis->metric);
+        sum_and_count[0] += isnan(mean) ? 0 : mean;
+        sum_and_count[1] += !isnan(mean);
     }
     double least = NAN, most = NAN;
     for (guint i = 0; i < analysis->points->len; i++) {
@@ -181,7 +182,10 @@ static void add_effects(GString *text, const GsAnalysis *analysis, double typica
 
 static void state_trend(Finding *finding, const GsAnalysis *analysis) {
     const GsRanking ranking = rank_sweep(analysis);
-    const GsStanding *last = &ranking.standings[analysis->points->len - 1];
+    guint empty = 0; /* those points rank last */
+    for (guint i = 0; i < analysis->points->len; i++)
+        empty += (bool)isnan(mean_at(analysis, i, analysis->metric));
+    const GsStanding *last = &ranking.standings[MAX(analysis->points->len - empty, 1) - 1];
     const guint best = ranking.standings[0].contender, worst = last->contender;
     g_autofree char *label = metric_label(analysis, analysis->metric);
     g_string_append_printf(finding->answer, "The %s", label);
@@ -199,6 +203,9 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
         if (last->p_value < GS_SIGNIFICANCE)
             add_close_points(finding->detail, analysis, &ranking);
     }
+    if (empty > 0 && empty < analysis->points->len)
+        g_string_append_printf(finding->answer, "; that leaves out %u point%s with no figure",
+                               empty, empty > 1 ? "s" : "");
     if (analysis->results->metrics && !is_level_with_leader(last)) {
         add_trade_off_of_points(g_string_append_c(finding->detail, ' '), analysis,
                                 point_at(analysis, best), point_at(analysis, worst));

@@ -108,8 +108,11 @@ static bool add_tie(GString *text, const GsAnalysis *analysis, const GsRanking *
     if (leader_count(analysis, ranking) < analysis->contender_count)
         return false;
     g_autofree char *label = metric_label(analysis, analysis->metric);
-    g_string_append_printf(text, "%s tie on %s", analysis->contender_count == 2 ? "Both" : "All",
-                           label);
+    if (ranking->standings[0].ties == 0)
+        g_string_append_printf(text, "No run has a figure for %s", label);
+    else
+        g_string_append_printf(text, "%s tie on %s",
+                               analysis->contender_count == 2 ? "Both" : "All", label);
     return true;
 }
 

@@ -120,3 +120,14 @@ END
 gridspan run rare.xml --precision 5% --runs 2 --max-runs 2 --seed 6
 holds out "is empty in 1 of the 2 runs"
 holds err "Too few replications have a figure"
+
+# A point that completes nothing is not the worst, and hides no parameter's effect. The one job takes
+# 100 s or 50 s wherever it fits.
+cat >narrow.xml <<'END'
+<scenario><param name="pes" value="4,8"/><param name="mips" value="1000,2000"/>
+  <resource><machine pes="${pes}" mips="${mips}"/></resource>
+  <user><generate start="1" length="1e5" pes="8"/></user>
+</scenario>
+END
+gridspan run narrow.xml
+holds out "to 100 s at pes=8, mips=1000; that leaves out 2 points with no figure" "50 s with mips"
