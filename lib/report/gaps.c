@@ -25,24 +25,30 @@ static void add_gap(GArray *box, double gap) {
         g_array_append_vals(box, &(Mark){shown_gap(gap), NAN, NAN, NAN, NULL}, 1);
 }
 
+static double gap_to_bound(const GsAnalysis *analysis, const GsRun *run) {
+    return gap_above(gs_metrics_get(run->metrics, analysis->bounded->metric),
+                     gs_metrics_get(run->metrics, analysis->bounded->bound));
+}
+
 /* Where the metric has no bound, the best mean at the point stands in for one. */
-static double gap_of(const GsAnalysis *analysis, const GsPoint *point, const GsRun *run) {
-    if (analysis->bounded)
-        return gap_above(gs_metrics_get(run->metrics, analysis->bounded->metric),
-                         gs_metrics_get(run->metrics, analysis->bounded->bound));
+static double gap_to_best(const GsAnalysis *analysis, const GsPoint *point, int contender) {
     const int leader = point->ranking.standings[0].contender;
     const double best = gs_point_estimate(analysis, point, leader, analysis->metric).mean;
-    const double gap = gap_above(gs_metrics_get(run->metrics, analysis->metric), best);
-    return analysis->more_is_better ? -gap : gap;
+    const double own = gs_point_estimate(analysis, point, contender, analysis->metric).mean;
+    return own == best ? 0 : 100 * fabs((own - best) / best);
 }
 
 /* With several points, each counts once, by the mean of its seeds. */
 static void add_point(const GsAnalysis *analysis, const GsPoint *point, int contender,
                       GArray *box) {
+    if (!analysis->bounded) {
+        add_gap(box, gap_to_best(analysis, point, contender));
+        return;
+    }
     double sum = 0;
     for (int i = 0; i < point->replications; i++) {
         const double gap =
-            gap_of(analysis, point, point->runs[i * analysis->contender_count + contender]);
+            gap_to_bound(analysis, point->runs[i * analysis->contender_count + contender]);
         sum += gap;
         if (analysis->points->len == 1)
             add_gap(box, gap);

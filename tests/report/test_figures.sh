@@ -36,3 +36,22 @@ ranking = json.load(open("drawn/summary.json"))["overall"]
 assert joined == {row["contender"]: row["p"] is None or row["p"] >= 0.05 for row in ranking[1:]}, joined
 assert set(joined.values()) == {True, False}
 PYTHON
+
+# Without a bound, a gap is that of a scheduler's mean to the best one, whichever way is better.
+for metric in utilisation imbalance; do
+    gridspan compare --generate braun --count 1 --shape 6x3 --runs 5 --scheduler random,olb \
+        --metric $metric --out $metric
+    python3 - $metric <<'PYTHON'
+import csv, json, math, sys
+
+expected = []
+for point in json.load(open(f"{sys.argv[1]}/summary.json"))["points"]:
+    best = point["ranking"][0]["mean"]
+    expected += [(each["contender"], 100 * abs(each["mean"] / best - 1)) for each in point["ranking"]]
+_, *rows = csv.reader(open(f"{sys.argv[1]}/report-figures/gaps.csv"))
+drawn = sorted((name, float(gap)) for name, gap in rows)
+assert len(drawn) == 24 and sum(gap > 0 for _, gap in drawn) == 12, drawn
+for (name, gap), (other, value) in zip(drawn, sorted(expected)):
+    assert name == other and math.isclose(gap, value, rel_tol=1e-6), (name, gap, value)
+PYTHON
+done
