@@ -27,6 +27,7 @@ typedef struct {
     /* Student's on replications, or Wilcoxon's across matrices, with Holm's correction over all
      * pairs. NAN for no test. */
     double p_value;
+    bool shares_lead; /* it is the leader, or only the order of listing puts it behind */
 } GsStanding;
 
 /* Its blocks are the replications at one point, or else several points with their means. */

@@ -90,10 +90,12 @@ static double add_bound(const GsObjective *objective, Instance *instance, GsMetr
         return instance_quick_bound(instance);
     const ObjectiveBound bound = instance_objective_bound(instance, objective);
     set_gap_metrics(metrics, bounded, bound.value);
-    if (bound.is_cut_short)
+    if (bound.is_cut_short) {
+        gs_metrics_set(metrics, "bound_cut_short", 1);
         gs_metrics_note(metrics,
                         "%s is too large to find its least %s, so the bound may be far below that.",
                         instance->name, objective->name);
+    }
     return bound.value;
 }
 

@@ -31,6 +31,8 @@ static const GsMetricInfo matrix_definitions[] = {
      "Empty if no machine can"},
     {"flowtime_bound", "least flowtime", "", GS_BETTER_NEITHER,
      "With --metric flowtime or --front: the least flowtime of any schedule"},
+    {"bound_cut_short", "bound cut short", "", GS_BETTER_NEITHER,
+     "1 where a matrix is too large for its least flowtime or energy, and has a weaker bound"},
     {"flowtime_gap_percent", "gap to the least flowtime", "%", GS_BETTER_LESS,
      "The flowtime less its bound, over that bound"},
     {"energy", "energy", "J", GS_BETTER_LESS,

@@ -118,10 +118,15 @@ double best_published(const GsAnalysis *analysis, const GsPoint *point) {
                : NAN;
 }
 
+static bool is_optimal_run(const GsAnalysis *analysis, const GsPoint *point, const GsRun *run) {
+    return !isnan(point->lower_bound) && gs_metrics_get(run->metrics, analysis->bounded->gap) <= 0;
+}
+
 double known_optimum(const GsAnalysis *analysis, const GsPoint *point) {
-    for (int contender = 0; contender < analysis->contender_count; contender++)
-        if (optimal_runs(analysis, point, contender) > 0)
-            return point->lower_bound;
+    /* The schedule's own figure, since the bound may be a rounding short of it. */
+    for (int i = 0; i < point->replications * analysis->contender_count; i++)
+        if (is_optimal_run(analysis, point, point->runs[i]))
+            return gs_metrics_get(point->runs[i]->metrics, analysis->bounded->metric);
     /* A run has a published makespan only if its matrix is a public instance. */
     const double published = best_published(analysis, point);
     const GsRun *run = point->runs[0];
@@ -134,22 +139,26 @@ double known_optimum(const GsAnalysis *analysis, const GsPoint *point) {
     return NAN;
 }
 
-static bool proves_bounds(const GsAnalysis *analysis, int contender) {
+static bool has_column(const GsAnalysis *analysis, int contender, const char *column) {
     for (guint i = 0; i < analysis->points->len; i++)
-        if (!isnan(gs_metrics_get(point_at(analysis, i)->runs[contender]->metrics, "proved_bound")))
+        if (!isnan(gs_metrics_get(point_at(analysis, i)->runs[contender]->metrics, column)))
             return true;
     return false;
 }
 
 char *describe_bound(const GsAnalysis *analysis) {
     if (analysis->bounded && analysis->bounded->bound_name)
-        return g_strdup(analysis->bounded->bound_name);
+        return g_strconcat(analysis->bounded->bound_name,
+                           has_column(analysis, 0, "bound_cut_short")
+                               ? ", or a weaker bound where a matrix is too large"
+                               : "",
+                           NULL);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "the %s bound",
                     analysis->results->bound ? analysis->results->bound : "quick");
     int provers = 0;
     for (int i = 0; i < analysis->contender_count; i++)
-        if (proves_bounds(analysis, i))
+        if (has_column(analysis, i, "proved_bound"))
             g_string_append_printf(text, provers++ == 0 ? ", or any better that %s" : " or %s",
                                    analysis->contenders[i]);
     return g_string_free(g_string_append(text, provers > 0 ? " proved" : ""), FALSE);
@@ -157,10 +166,9 @@ char *describe_bound(const GsAnalysis *analysis) {
 
 int optimal_runs(const GsAnalysis *analysis, const GsPoint *point, int contender) {
     int count = 0;
-    for (int i = 0; !isnan(point->lower_bound) && i < point->replications; i++) {
-        const GsRun *run = point->runs[i * analysis->contender_count + contender];
-        count += gs_metrics_get(run->metrics, analysis->bounded->gap) <= 0;
-    }
+    for (int i = 0; i < point->replications; i++)
+        count +=
+            is_optimal_run(analysis, point, point->runs[i * analysis->contender_count + contender]);
     return count;
 }
 

@@ -1,12 +1,19 @@
 /* What an analysis can claim: who leads, and whether chance had a part. */
-#include "lib/results/ranking.h"
 #include "lib/results/summary.h"
 
 int leader_count(const GsAnalysis *analysis, const GsRanking *ranking) {
     int count = 1;
-    while (count < analysis->contender_count && is_level_with_leader(&ranking->standings[count]))
+    while (count < analysis->contender_count && ranking->standings[count].shares_lead)
         count++;
     return count;
+}
+
+bool has_figure(const GsAnalysis *analysis, int contender) {
+    for (guint i = 0; i < analysis->points->len; i++)
+        if (gs_point_estimate(analysis, point_at(analysis, i), contender, analysis->metric).count >
+            0)
+            return true;
+    return false;
 }
 
 int sole_leader(const GsAnalysis *analysis, const GsPoint *point) {

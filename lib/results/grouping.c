@@ -8,14 +8,11 @@ static const GsRun *run_at(const GPtrArray *runs, guint index) {
 }
 
 static bool stands_for_type(const GsResults *results, int parameter) {
-    static const char *const attributes[] = {" scheduler", " policy", " placement", "<broker type"};
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        g_autofree char *use =
-            g_strdup_printf("%s=\"${%s}\"", attributes[i], results->parameters[parameter]);
-        if (strstr(results->scenario, use))
-            return true;
-    }
-    return false;
+    g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
+    g_autofree char *use = g_strdup_printf(
+        "(\\s(scheduler|policy|placement)|<broker(\\s[^>]*)?\\stype)\\s*=\\s*[\"']\\$\\{%s\\}[\"']",
+        name);
+    return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
 }
 
 static void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,

@@ -142,6 +142,21 @@ static char *describe_empty_runs(const GsAnalysis *analysis) {
                      : NULL;
 }
 
+/* NULL if all contenders have the ranked metric, or none has. */
+static char *describe_lack(const GsAnalysis *analysis) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int contender = 0; contender < analysis->contender_count; contender++)
+        if (!has_figure(analysis, contender))
+            g_ptr_array_add(names, analysis->contenders[contender]);
+    if (names->len == 0 || (int)names->len == analysis->contender_count)
+        return NULL;
+    GString *line = g_string_new("Note on ");
+    add_list(line, names, "and");
+    g_string_append_printf(line, ": %s is empty in every run, and that ranks last.",
+                           analysis->metric);
+    return g_string_free(line, FALSE);
+}
+
 char **gs_analysis_notes(const GsAnalysis *analysis) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(note_free);
     g_autoptr(GHashTable) by_pattern = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -155,9 +170,11 @@ char **gs_analysis_notes(const GsAnalysis *analysis) {
             for (size_t nth = 0; (text = gs_metrics_nth_note(point->runs[k]->metrics, nth)); nth++)
                 add_note(&all, text, point->runs[k], k % analysis->contender_count);
     }
-    char **lines = g_new0(char *, notes->len + 2);
+    char **lines = g_new0(char *, notes->len + 3);
     for (guint i = 0; i < notes->len; i++)
         lines[i] = describe_note(analysis, notes->pdata[i], runs_of_each);
-    lines[notes->len] = describe_empty_runs(analysis);
+    char **last = lines + notes->len;
+    *last = describe_empty_runs(analysis);
+    last[*last != NULL] = describe_lack(analysis);
     return lines;
 }

@@ -189,7 +189,7 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
     const guint best = ranking.standings[0].contender, worst = last->contender;
     g_autofree char *label = metric_label(analysis, analysis->metric);
     g_string_append_printf(finding->answer, "The %s", label);
-    if (is_level_with_leader(last)) {
+    if (last->shares_lead) {
         const double mean = mean_at(analysis, best, analysis->metric);
         g_autofree char *value = format_quantity(analysis, analysis->metric, mean, mean);
         g_string_append_printf(finding->answer, " %s%s at every point",
@@ -206,7 +206,7 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
     if (empty > 0 && empty < analysis->points->len)
         g_string_append_printf(finding->answer, "; that leaves out %u point%s with no figure",
                                empty, empty > 1 ? "s" : "");
-    if (analysis->results->metrics && !is_level_with_leader(last)) {
+    if (analysis->results->metrics && !last->shares_lead) {
         add_trade_off_of_points(g_string_append_c(finding->detail, ' '), analysis,
                                 point_at(analysis, best), point_at(analysis, worst));
         g_string_append_c(finding->detail, '.');

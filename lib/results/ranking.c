@@ -264,8 +264,10 @@ GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score 
         ranking.standings[i] = (GsStanding){i, sum / blocks, means[i].setback, .p_value = NAN};
     }
     g_qsort_with_data(ranking.standings, count, sizeof(GsStanding), compare_standings, &trial);
-    for (int place = 0; place < count; place++)
-        compare_with_leader(&trial, ranking.standings[0].contender, &ranking.standings[place]);
+    for (GsStanding *each = ranking.standings; each < ranking.standings + count; each++) {
+        compare_with_leader(&trial, ranking.standings[0].contender, each);
+        each->shares_lead = compare_standings(ranking.standings, each, &trial) == 0;
+    }
     if (blocks > 1 && unit != BLOCKS_ARE_SWEEP_POINTS && count <= MOST_CONTENDERS_TESTED)
         add_tests(&trial, ranks, &ranking);
     return ranking;

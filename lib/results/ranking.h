@@ -14,12 +14,6 @@ static inline double badness_of(double value, bool more_is_better) {
     return isnan(value) ? INFINITY : more_is_better ? -value : value;
 }
 
-/* Whether no block tells it from the leader. One in which neither has a figure is not even a tie.
- */
-static inline bool is_level_with_leader(const GsStanding *standing) {
-    return standing->wins == 0 && standing->losses == 0;
-}
-
 typedef enum {
     BLOCKS_ARE_REPLICATIONS,
     BLOCKS_ARE_INSTANCES,    /* of any scale, so only ratios and ranks are pooled */

@@ -30,6 +30,9 @@ static inline const GsStanding *standing_of(const GsRanking *ranking, int conten
 /* How many share the lead, having tied in every block. */
 int leader_count(const GsAnalysis *analysis, const GsRanking *ranking);
 
+/* Whether any of the contender's runs has the ranked metric. */
+bool has_figure(const GsAnalysis *analysis, int contender);
+
 /* -1 if the lead is shared. */
 int sole_leader(const GsAnalysis *analysis, const GsPoint *point);
 

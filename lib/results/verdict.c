@@ -13,12 +13,18 @@ static const char *name_in_place(const GsAnalysis *analysis, const GsRanking *ra
     return analysis->contenders[ranking->standings[place].contender];
 }
 
-static void add_leaders(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
+/* Returns their number. */
+static guint name_leaders(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (int place = 0, leaders = leader_count(analysis, ranking); place < leaders; place++)
         g_ptr_array_add(names, (char *)name_in_place(analysis, ranking, place));
     add_list(text, names, "and");
-    g_string_append(text, names->len > 1 ? " tie for first" : " comes first");
+    return names->len;
+}
+
+static void add_leaders(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
+    g_string_append(text,
+                    name_leaders(text, analysis, ranking) > 1 ? " tie for first" : " comes first");
 }
 
 /* The best of those that do not share the lead. */
@@ -108,11 +114,22 @@ static bool add_tie(GString *text, const GsAnalysis *analysis, const GsRanking *
     if (leader_count(analysis, ranking) < analysis->contender_count)
         return false;
     g_autofree char *label = metric_label(analysis, analysis->metric);
-    if (ranking->standings[0].ties == 0)
+    if (!has_figure(analysis, ranking->standings[0].contender))
         g_string_append_printf(text, "No run has a figure for %s", label);
     else
         g_string_append_printf(text, "%s tie on %s",
                                analysis->contender_count == 2 ? "Both" : "All", label);
+    return true;
+}
+
+/* A rival that lacks the metric has not been beaten on it. */
+static bool add_walkover(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
+    const GsStanding *next = runner_up(analysis, ranking);
+    if (has_figure(analysis, next->contender) || next->setback > ranking->standings[0].setback)
+        return false;
+    g_autofree char *label = metric_label(analysis, analysis->metric);
+    const guint leaders = name_leaders(g_string_append(text, "Only "), analysis, ranking);
+    g_string_append_printf(text, " %s figure for %s", leaders > 1 ? "have a" : "has a", label);
     return true;
 }
 
@@ -310,7 +327,8 @@ static void judge_overall(Finding *finding, const GsAnalysis *analysis) {
 }
 
 static void judge_ranking(Finding *finding, const GsAnalysis *analysis) {
-    if (add_tie(finding->answer, analysis, &analysis->overall))
+    if (add_tie(finding->answer, analysis, &analysis->overall) ||
+        add_walkover(finding->answer, analysis, &analysis->overall))
         return;
     if (analysis->points->len > 1)
         judge_overall(finding, analysis);

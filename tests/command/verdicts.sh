@@ -131,3 +131,19 @@ cat >narrow.xml <<'END'
 END
 gridspan run narrow.xml
 holds out "to 100 s at pes=8, mips=1000; that leaves out 2 points with no figure" "50 s with mips"
+
+# A broker's type makes contenders wherever the attribute stands, and however it is quoted.
+cat >types.xml <<'END'
+<scenario><param name="broker" value="central,gridway"/>
+  <resource><machine/></resource><user><generate start="1" length="1e5"/></user>
+  <broker name="mine" type='${broker}'/>
+</scenario>
+END
+gridspan run types.xml
+holds out "central comes first"
+
+# The optimum is the proved schedule's makespan, though the bound falls a rounding short of it.
+printf '%s\n' "887600 inf 580500" "969900 313600 493500" "inf 551400 152500" \
+    "978199.9999999999 638600 989300.0000000001" "inf 465100 114900" "550400 531600 inf" >inexact.etc
+gridspan compare inexact.etc --scheduler exact,olb --paper-table
+grep -qE '^inexact.etc +952200 +952200\*' out || fail "$(<out)"

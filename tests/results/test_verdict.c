@@ -123,6 +123,27 @@ static void empty_replications_make_no_winner(void) {
     assert_both_give((Shape){1, 2, 4, empty_after_one, hundred}, "1");
 }
 
+static double in_turns(const GsRun *run) {
+    return 1 + (run->replication + run->contender) % 2;
+}
+
+static double only_of_b(const GsRun *run) {
+    return run->contender == 1 ? in_turns(run) : NAN;
+}
+
+static void the_order_of_listing_makes_no_winner(void) {
+    g_autoptr(GsResults) level = make_results((Shape){1, 2, 4, in_turns, hundred});
+    g_autofree char *tie = summary_of(level, NULL, GS_FORMAT_MARKDOWN);
+    CU_ASSERT_PTR_NOT_NULL(strstr(tie, "Both tie on makespan"));
+}
+
+static void a_contender_without_the_metric_is_not_beaten(void) {
+    g_autoptr(GsResults) results = make_results((Shape){1, 2, 4, only_of_b, hundred});
+    g_autofree char *summary = summary_of(results, NULL, GS_FORMAT_MARKDOWN);
+    CU_ASSERT_PTR_NOT_NULL(strstr(summary, "Only b has a figure for makespan."));
+    CU_ASSERT_PTR_NOT_NULL(strstr(summary, "Note on a: makespan is empty in every run"));
+}
+
 static void different_losses_double_the_p_against_a_baseline(void) {
     assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
 }
@@ -292,7 +313,9 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
 
 TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
           TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
-          TEST(empty_replications_are_left_out), TEST(empty_replications_make_no_winner),
+          TEST(empty_replications_are_left_out), TEST(the_order_of_listing_makes_no_winner),
+          TEST(a_contender_without_the_metric_is_not_beaten),
+          TEST(empty_replications_make_no_winner),
           TEST(different_losses_double_the_p_against_a_baseline),
           TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
           TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),
