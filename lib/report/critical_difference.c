@@ -14,10 +14,14 @@ typedef struct {
     int contenders, shown;
 } Places;
 
-/* The first ranks above the second. */
+/* The first ranks above the second. Two whose figures never vary have no test, and their ranks
+ * tell. */
 static bool are_alike(const Places *places, int first, int second) {
     const int pair = first * (2 * places->contenders - first - 1) / 2 + second - first - 1;
-    return !(places->ranking->pair_p_values[pair] < GS_SIGNIFICANCE);
+    const GsStanding *standings = places->ranking->standings;
+    const double p_value = places->ranking->pair_p_values[pair];
+    return isnan(p_value) ? gs_same_figure(standings[first].mean_rank, standings[second].mean_rank)
+                          : p_value >= GS_SIGNIFICANCE;
 }
 
 /* The last place such that no two from `first` up to it differ. */

@@ -31,16 +31,23 @@ static double gap_to_bound(const GsAnalysis *analysis, const GsRun *run) {
 }
 
 /* Where the metric has no bound, the best mean at the point stands in for one. */
-static double gap_to_best(const GsAnalysis *analysis, const GsPoint *point, int contender) {
+static double reference_of(const GsAnalysis *analysis, const GsPoint *point) {
     const int leader = point->ranking.standings[0].contender;
-    const double best = gs_point_estimate(analysis, point, leader, analysis->metric).mean;
+    return gs_point_estimate(analysis, point, leader,
+                             analysis->bounded ? analysis->bounded->bound : analysis->metric)
+        .mean;
+}
+
+static double gap_to_best(const GsAnalysis *analysis, const GsPoint *point, int contender) {
     const double own = gs_point_estimate(analysis, point, contender, analysis->metric).mean;
-    return own == best ? 0 : 100 * fabs((own - best) / best);
+    return 100 * fabs(own / reference_of(analysis, point) - 1);
 }
 
 /* With several points, each counts once, by the mean of its seeds. */
 static void add_point(const GsAnalysis *analysis, const GsPoint *point, int contender,
                       GArray *box) {
+    if (reference_of(analysis, point) == 0)
+        return;
     if (!analysis->bounded) {
         add_gap(box, gap_to_best(analysis, point, contender));
         return;
@@ -149,6 +156,18 @@ static GsFigure *plot_all(const Page *page) {
     return boxes;
 }
 
+/* Of a class, or with NULL of all. To drop only those that miss a 0 would flatter them. */
+static void explain_omissions(const Page *page, const char *class_name, GsFigure *boxes) {
+    int omitted = 0;
+    for (guint i = 0; i < page->analysis->points->len; i++)
+        omitted += is_in_class(page_point(page, i), class_name) &&
+                   reference_of(page->analysis, page_point(page, i)) == 0;
+    if (omitted > 0)
+        figure_explain(
+            boxes, "It leaves out %d %s whose %s is 0, as no gap can be a share of that.", omitted,
+            point_word(page->results, omitted > 1), page->analysis->bounded ? "bound" : "best");
+}
+
 static void explain(const Page *page, GsFigure *boxes) {
     const GsAnalysis *analysis = page->analysis;
     const char *point =
@@ -187,6 +206,7 @@ void add_gaps(Page *page) {
         return;
     g_autoptr(GsFigure) all = plot_all(page);
     explain(page, all);
+    explain_omissions(page, NULL, all);
     arrange_boxes(page, all);
     if (all->series->len == 0)
         return;
@@ -208,6 +228,7 @@ void add_gaps_by_class(Page *page) {
         GsFigure *boxes = plot_contenders(page, label, label,
                                           &g_array_index(page->analysis->classes, GsRanking, i));
         figure_explain(boxes, "The gaps on the %s of this class.", point_word(page->results, true));
+        explain_omissions(page, class_at(page, i), boxes);
         arrange_boxes(page, boxes);
         add_boxes(page, boxes, "gaps-");
     }

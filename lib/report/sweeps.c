@@ -24,8 +24,7 @@ static Mark estimate_at(const Page *page, const GsPoint *point, int contender,
                         const Measure *measure) {
     const GsEstimate estimate = gs_point_estimate(page->analysis, point, contender, measure->name);
     const double size = measure->unit.size, mean = estimate.mean / size;
-    const double margin =
-        isnan(estimate.margin) && point->replications > 1 ? 0 : estimate.margin / size;
+    const double margin = isnan(estimate.margin) && estimate.count > 1 ? 0 : estimate.margin / size;
     return (Mark){NAN, mean, mean - margin, mean + margin, NULL};
 }
 

@@ -141,8 +141,9 @@ static void explain(GsFigure *figure, const Page *page, const GPtrArray *curves,
     const bool is_at_end = leader->best.x == mark_at(values, 0)->x ||
                            leader->best.x == mark_at(values, values->len - 1)->x;
     if (ties == 1)
-        figure_explain(figure, "%s does best with %s = %s%s.", leader->name, figure->spec.x.label,
-                       leader->best.text, is_at_end ? ", at the edge of the sweep" : "");
+        figure_explain(figure, "%s has its best mean with %s = %s%s.", leader->name,
+                       figure->spec.x.label, leader->best.text,
+                       is_at_end ? ", at the edge of the sweep" : "");
     if (page->analysis->points->len > 1)
         figure_explain(figure, "Each point is the mean over %u %s.", page->analysis->points->len,
                        point_word(page->results, true));

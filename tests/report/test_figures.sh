@@ -55,3 +55,23 @@ for (name, gap), (other, value) in zip(drawn, sorted(expected)):
     assert name == other and math.isclose(gap, value, rel_tol=1e-6), (name, gap, value)
 PYTHON
 done
+
+# Only max-min balances the first matrix exactly. No gap is a share of 0, so neither has one there.
+printf '%s\n' "1 1" "1 1" "2 2" >even.etc
+printf '%s\n' "1 1" "1 1" "3 3" >uneven.etc
+gridspan compare even.etc uneven.etc --scheduler max-min,min-min --metric imbalance --out zero
+same "$(tail -n +2 zero/report-figures/gaps.csv | cut -d, -f1 | xargs)" "max-min min-min"
+holds zero/report.html "It leaves out 1 matrix whose best is 0"
+
+# Figures that never vary get no test, which must not join the best to the worst.
+for time in 1 2 3 4 5 6 7 8; do
+    printf '%s\n' "$time $time" "$time $time" "$((2 * time)) $((2 * time))" >"scaled-$time.etc"
+done
+gridspan compare scaled-*.etc --scheduler max-min,min-min,met --metric imbalance --out constant
+python3 - <<'PYTHON'
+import csv
+
+_, leader, *others = csv.reader(open("constant/report-figures/critical-difference.csv"))
+assert leader[0] == "max-min" and len(others) == 2
+assert not any(("1", "1") in zip(leader[2:], row[2:]) for row in others), (leader, others)
+PYTHON
