@@ -152,7 +152,7 @@ static char *describe_lack(const GsAnalysis *analysis) {
         return NULL;
     GString *line = g_string_new("Note on ");
     add_list(line, names, "and");
-    g_string_append_printf(line, ": %s is empty in every run, and that ranks last.",
+    g_string_append_printf(line, ": %s is empty in every run, so nothing is compared on it.",
                            analysis->metric);
     return g_string_free(line, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "lib/results/ranking.h"
 
+#include <float.h>
+
 enum {
     MOST_CONTENDERS_TESTED = 200, /* the pairs grow with the square of this */
     /* With fewer replications, one of many pairs often varies very little by luck. */
@@ -224,14 +226,17 @@ static void compare_with_leader(const Trial *trial, int leader, GsStanding *stan
                                    : exp(logarithms / trial->blocks);
 }
 
-/* NAN unless all are positive. */
-static double geometric_mean(const Trial *trial, int contender) {
-    double logarithms = 0;
+/* Orders contenders as their geometric means do. A zero counts as the least positive number, so
+ * that the other blocks still tell apart two that share it. */
+static double mean_logarithm(const Trial *trial, int contender) {
+    double sum = 0;
+    int counted = 0;
     for (int block = 0; block < trial->blocks; block++) {
         const double value = score_at(trial, block, contender).value;
-        logarithms += value > 0 ? log(value) : NAN;
+        sum += isnan(value) ? 0 : copysign(log(fmax(fabs(value), DBL_MIN)) - log(DBL_MIN), value);
+        counted += !isnan(value);
     }
-    return exp(logarithms / trial->blocks);
+    return counted > 0 ? sum / counted : NAN;
 }
 
 static int compare_standings(const void *first, const void *second, void *data) {
@@ -243,8 +248,8 @@ static int compare_standings(const void *first, const void *second, void *data) 
     return by_rank
                ? by_rank
                : compare_scores(
-                     trial, (Score){geometric_mean(trial, one->contender), .setback = one->setback},
-                     (Score){geometric_mean(trial, other->contender), .setback = other->setback});
+                     trial, (Score){mean_logarithm(trial, one->contender), .setback = one->setback},
+                     (Score){mean_logarithm(trial, other->contender), .setback = other->setback});
 }
 
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,

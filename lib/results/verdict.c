@@ -27,9 +27,15 @@ static void add_leaders(GString *text, const GsAnalysis *analysis, const GsRanki
                     name_leaders(text, analysis, ranking) > 1 ? " tie for first" : " comes first");
 }
 
-/* The best of those that do not share the lead. */
+/* The best of those that the leaders beat; NULL if there is none. One that lacks the metric can
+ * only be beaten by lost jobs. */
 static const GsStanding *runner_up(const GsAnalysis *analysis, const GsRanking *ranking) {
-    return &ranking->standings[leader_count(analysis, ranking)];
+    for (int place = leader_count(analysis, ranking); place < analysis->contender_count; place++) {
+        const GsStanding *next = &ranking->standings[place];
+        if (has_figure(analysis, next->contender) || next->setback > ranking->standings[0].setback)
+            return next;
+    }
+    return NULL;
 }
 
 static char *format_mean(const GsAnalysis *analysis, const GsPoint *point,
@@ -122,10 +128,8 @@ static bool add_tie(GString *text, const GsAnalysis *analysis, const GsRanking *
     return true;
 }
 
-/* A rival that lacks the metric has not been beaten on it. */
 static bool add_walkover(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
-    const GsStanding *next = runner_up(analysis, ranking);
-    if (has_figure(analysis, next->contender) || next->setback > ranking->standings[0].setback)
+    if (runner_up(analysis, ranking))
         return false;
     g_autofree char *label = metric_label(analysis, analysis->metric);
     const guint leaders = name_leaders(g_string_append(text, "Only "), analysis, ranking);
@@ -186,11 +190,10 @@ void add_lone_replication(Finding *finding, const GsAnalysis *analysis) {
 /* Those past the runner-up whose figure, at least as good as the leader's, would puzzle. */
 static void add_losers(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (int place = leader_count(analysis, ranking) + 1; place < analysis->contender_count;
-         place++)
-        if (ranking->standings[place].blocks_by_jobs > 0 &&
-            ranking->standings[place].setback > ranking->standings[0].setback)
-            g_ptr_array_add(names, (char *)name_in_place(analysis, ranking, place));
+    for (const GsStanding *next = runner_up(analysis, ranking) + 1;
+         next < ranking->standings + analysis->contender_count; next++)
+        if (next->blocks_by_jobs > 0 && next->setback > ranking->standings[0].setback)
+            g_ptr_array_add(names, analysis->contenders[next->contender]);
     if (names->len == 0)
         return;
     g_string_append(text, runner_up(analysis, ranking)->blocks_by_jobs > 0

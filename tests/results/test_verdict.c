@@ -137,11 +137,41 @@ static void the_order_of_listing_makes_no_winner(void) {
     CU_ASSERT_PTR_NOT_NULL(strstr(tie, "Both tie on makespan"));
 }
 
+/* a leads a little at the first point, and b by far at the second. Both have 0 at the third. */
+static double idle_at_last(const GsRun *run) {
+    static const double figures[][2] = {{500, 501}, {40, 10}, {0, 0}};
+    return figures[run->point][run->contender];
+}
+
+static double perfect_once(const GsRun *run) {
+    return run->point == 0 ? 500 + run->contender : 1 - run->contender;
+}
+
+static void zeros_do_not_spoil_the_geometric_mean(void) {
+    const Shape shapes[] = {{3, 2, 1, idle_at_last, NULL}, {2, 2, 1, perfect_once, NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        g_autoptr(GsResults) results = make_results(shapes[i]);
+        g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
+        CU_ASSERT(says(analysis, "b comes first"));
+    }
+}
+
+static double none_of_a(const GsRun *run) {
+    return run->contender == 0 ? NAN : 30 - 10 * run->contender;
+}
+
+static double c_loses(const GsRun *run) {
+    return run->contender == 2 ? 90 : 100;
+}
+
 static void a_contender_without_the_metric_is_not_beaten(void) {
     g_autoptr(GsResults) results = make_results((Shape){1, 2, 4, only_of_b, hundred});
     g_autofree char *summary = summary_of(results, NULL, GS_FORMAT_MARKDOWN);
     CU_ASSERT_PTR_NOT_NULL(strstr(summary, "Only b has a figure for makespan."));
     CU_ASSERT_PTR_NOT_NULL(strstr(summary, "Note on a: makespan is empty in every run"));
+    g_autoptr(GsResults) three = make_results((Shape){1, 3, 1, none_of_a, c_loses});
+    g_autoptr(GsAnalysis) analysis = gs_analysis_new(three, NULL, NULL);
+    CU_ASSERT(says(analysis, "b comes first by jobs lost: c loses 10 more"));
 }
 
 static void different_losses_double_the_p_against_a_baseline(void) {
@@ -313,7 +343,8 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
 
 TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
           TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
-          TEST(empty_replications_are_left_out), TEST(the_order_of_listing_makes_no_winner),
+          TEST(empty_replications_are_left_out), TEST(zeros_do_not_spoil_the_geometric_mean),
+          TEST(the_order_of_listing_makes_no_winner),
           TEST(a_contender_without_the_metric_is_not_beaten),
           TEST(empty_replications_make_no_winner),
           TEST(different_losses_double_the_p_against_a_baseline),
