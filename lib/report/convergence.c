@@ -33,7 +33,7 @@ static GArray *read_curve(const Page *page, const GsRun *run, const char *metric
 }
 
 /* The amounts of work at which any curve steps, from when all have begun, in rising order. Of those
- * that a log scale would draw together, the first is kept. */
+ * that a log scale would draw together the last is kept, since its value holds until the next. */
 static GArray *common_steps(const GPtrArray *curves) {
     GArray *works = g_array_new(FALSE, FALSE, sizeof(double));
     double start = 1;
@@ -49,7 +49,8 @@ static GArray *common_steps(const GPtrArray *curves) {
     guint kept = 0;
     for (guint i = 0; i < works->len; i++)
         if (kept == 0 ? sorted[i] >= start
-                      : sorted[i] > ratio * sorted[kept - 1] || i == works->len - 1)
+                      : i == works->len - 1 || (sorted[i + 1] > ratio * sorted[kept - 1] &&
+                                                sorted[i] > sorted[kept - 1]))
             sorted[kept++] = sorted[i];
     return g_array_set_size(works, kept);
 }

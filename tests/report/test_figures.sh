@@ -75,3 +75,20 @@ _, leader, *others = csv.reader(open("constant/report-figures/critical-differenc
 assert leader[0] == "max-min" and len(others) == 2
 assert not any(("1", "1") in zip(leader[2:], row[2:]) for row in others), (leader, others)
 PYTHON
+
+# No improvement is drawn much later than it came, though many come in a burst.
+gridspan generate etc --class u_i_hihi --shape 40x4
+mv out small.etc
+gridspan compare small.etc --scheduler sa,ga,tabu --threads 1 --out bursts
+python3 - <<'PYTHON'
+import csv
+
+_, *drawn = csv.reader(open("bursts/report-figures/convergence.csv"))
+for run in csv.DictReader(open("bursts/runs.csv")):
+    curve = [(float(row[1]), float(row[2])) for row in drawn if row[0] == run["scheduler"]]
+    _, *steps = csv.reader(open(f"bursts/run-{run['run']}/convergence.csv"))
+    assert len(steps) > 1
+    for work, makespan, *_ in steps:
+        shown = min(gap for at, gap in curve if at <= 1.15 * max(float(work), 1))
+        assert shown <= 100 * (float(makespan) / float(run["lower_bound"]) - 1) + 1e-5, (run, work)
+PYTHON
