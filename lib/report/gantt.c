@@ -15,9 +15,10 @@ enum {
 
 typedef struct {
     char *name;
-    GsPeRange used; /* from the lowest PE that any job held to the highest */
-    bool has_jobs;
-    bool is_shared; /* every job held all of those, as on a time-shared resource */
+    /* Without a grid to ask, these go by the PEs that jobs have held. */
+    GsPeRange pes;
+    bool is_sized;
+    bool is_shared; /* every job holds all of them, as on a time-shared resource */
     int order;
 } Band;
 
@@ -134,16 +135,17 @@ static char *describe(const GsJobRecord *job, const char *resource) {
 
 static void widen(Band *band, const GsJobRecord *job) {
     const GsPeRange held = {job->ranges[0].first, job->ranges[job->range_count - 1].last};
-    if (!band->has_jobs)
+    if (!band->is_sized)
         *band = (Band){band->name, held, true, true, band->order};
     band->is_shared &=
-        job->range_count == 1 && held.first == band->used.first && held.last == band->used.last;
-    band->used = (GsPeRange){MIN(band->used.first, held.first), MAX(band->used.last, held.last)};
+        job->range_count == 1 && held.first == band->pes.first && held.last == band->pes.last;
+    band->pes = (GsPeRange){MIN(band->pes.first, held.first), MAX(band->pes.last, held.last)};
 }
 
 void gantt_place(Gantt *gantt, const GsJobRecord *job, int resource, int colour) {
     Band *band = band_at(gantt, resource);
-    widen(band, job);
+    if (!gantt->grid)
+        widen(band, job);
     if (job->start >= MIN(gantt->cut, gantt->until) || job->stop < gantt->from)
         return;
     char *details = describe(job, band->name);
@@ -164,8 +166,16 @@ void gantt_place(Gantt *gantt, const GsJobRecord *job, int resource, int colour)
 
 static void name_parts(Gantt *gantt) {
     const GsGrid *grid = gantt->grid;
-    for (int i = (int)gantt->bands->len; i < MIN(gs_grid_resource_count(grid), MOST_RESOURCES); i++)
-        gantt_add_resource(gantt, gs_resource_describe(gs_grid_resource(grid, i))->name);
+    for (int i = (int)gantt->bands->len; i < MIN(gs_grid_resource_count(grid), MOST_RESOURCES);
+         i++) {
+        const GsResource *resource = gs_grid_resource(grid, i);
+        const int first = i > 0 ? band_at(gantt, i - 1)->pes.last + 1 : 0;
+        Band *band =
+            band_at(gantt, gantt_add_resource(gantt, gs_resource_describe(resource)->name));
+        band->pes = (GsPeRange){first, first + gs_resource_describe(resource)->pes - 1};
+        band->is_sized = true;
+        band->is_shared = gs_resource_is_time_shared(resource);
+    }
     /* Where there are too few colours for all users, they go to the first that have jobs. */
     const int users = gs_grid_user_count(grid);
     for (int i = (int)gantt->colours->len; users <= USER_COLOURS && i < users; i++)
@@ -206,9 +216,9 @@ static guint assign_lanes(const GPtrArray *slices) {
 
 /* Gives a resource's slices rows from `first_row` on, and returns how many it takes. */
 static double assign_rows(const Band *band, const GPtrArray *slices, double first_row) {
-    const double pes = band->used.last + 1.0 - band->used.first;
+    const double pes = band->pes.last + 1.0 - band->pes.first;
     const double lanes = band->is_shared ? MAX(assign_lanes(slices), 1) : pes;
-    const double height = MIN(pes / lanes, 1), first = band->is_shared ? 0 : band->used.first;
+    const double height = MIN(pes / lanes, 1), first = band->is_shared ? 0 : band->pes.first;
     for (guint i = 0; i < slices->len; i++) {
         Slice *slice = slices->pdata[i];
         slice->top = first_row + (slice->top - first) * height;
@@ -218,16 +228,16 @@ static double assign_rows(const Band *band, const GPtrArray *slices, double firs
 }
 
 static int compare_first_pes(const void *first, const void *second) {
-    const int a = ((const Band *)first)->used.first, b = ((const Band *)second)->used.first;
+    const int a = ((const Band *)first)->pes.first, b = ((const Band *)second)->pes.first;
     return (a > b) - (a < b);
 }
 
 /* They may have been named as their jobs ended. An idle one stays after the one before it. */
 static void order_bands(const Gantt *gantt) {
     for (guint i = 1; i < gantt->bands->len; i++) {
-        const int before = band_at(gantt, i - 1)->used.first;
-        if (!band_at(gantt, i)->has_jobs)
-            band_at(gantt, i)->used = (GsPeRange){before, before};
+        const int before = band_at(gantt, i - 1)->pes.first;
+        if (!band_at(gantt, i)->is_sized)
+            band_at(gantt, i)->pes = (GsPeRange){before, before};
     }
     g_array_sort(gantt->bands, compare_first_pes);
 }
@@ -260,6 +270,8 @@ static void explain(const Gantt *gantt, GsFigure *figure) {
         has_lanes |= band_at(gantt, i)->is_shared;
     figure_explain(figure, "When and where each job ran. A row is a PE%s.",
                    has_lanes ? "; where all jobs share the same PEs, it is one of those jobs" : "");
+    if (!gantt->grid)
+        figure_explain(figure, "PEs beyond those that any job used are left out.");
     if (lacks_resources(gantt))
         figure_explain(figure, "The first %d of %d resources" PART_ENDING, MOST_RESOURCES,
                        gs_grid_resource_count(gantt->grid));

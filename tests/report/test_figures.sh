@@ -92,3 +92,19 @@ for run in csv.DictReader(open("bursts/runs.csv")):
         shown = min(gap for at, gap in curve if at <= 1.15 * max(float(work), 1))
         assert shown <= 100 * (float(makespan) / float(run["lower_bound"]) - 1) + 1e-5, (run, work)
 PYTHON
+
+# A Gantt chart has a row for each PE, whether jobs used it or not, and a job is as high as it is wide.
+cat >idle.xml <<'END'
+<scenario>
+  <resource name="a"><machine pes="16"/></resource><resource name="b"><machine pes="4"/></resource>
+  <user><generate length="1000" pes="2"/></user>
+</scenario>
+END
+gridspan run idle.xml --out idle
+python3 - <<'PYTHON'
+import json
+
+gantt = next(each for each in json.load(open("idle/run-1/activity.json")) if each["name"] == "gantt")
+assert [band[2:5] for band in gantt["extras"]] == [[0, 16, "a"], [16, 20, "b"]], gantt
+assert [mark[2:4] for each in gantt["series"] for mark in each["marks"]] == [[0, 2]], gantt
+PYTHON
