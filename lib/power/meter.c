@@ -43,7 +43,8 @@ static void draw_curves(const PowerMeter *meter, GsMetrics *metrics) {
     GsFigure *figure = gs_metrics_add_figure(
         metrics, &(GsFigureSpec){GS_FIGURE_STEPS, "power", "Power over time",
                                  "Idle power is the part that no job is charged for, booting and "
-                                 "sleep included.",
+                                 "sleep included. This is the whole run, with any warm-up, while "
+                                 "energy and peak power cover the same time as utilisation.",
                                  .x = GS_TIME_AXIS, .y = {"Power", "W"}});
     gs_figure_add_recording(figure, "total", meter->total_curve);
     gs_figure_add_recording(figure, "idle", meter->idle_curve);
