@@ -174,7 +174,7 @@ static void report(GsMetrics *metrics, GsContext *context) {
     if (!gs_grid_wants_figures(hierarchy->discovery.grid))
         return;
     draw(metrics, hierarchy, "messages", "Messages sent and received", messages_of);
-    draw(metrics, hierarchy, "utilisation", "Utilisation", utilisation_of);
+    draw(metrics, hierarchy, "utilisation-tree", "Utilisation", utilisation_of);
 }
 
 GS_DEFINE_BROKER(hierarchy, .name = "hierarchy",
