@@ -62,8 +62,8 @@ static bool has_contender(PlannedRuns *planned, const GsResults *results, const 
     GsResults view = *results;
     g_autofree char **parameters = view.parameters =
         g_memdup2(results->parameters, (g_strv_length(results->parameters) + 1) * sizeof(char *));
-    parameters[gs_scenario_parameter_count(planned->scenario)] =
-        NULL; /* --set may have added some */
+    /* --set may have added some. */
+    parameters[gs_scenario_parameter_count(planned->scenario)] = NULL;
     return !planned->runs || check_contender(&view, planned->runs, role, name, error);
 }
 
