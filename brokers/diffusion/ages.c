@@ -46,17 +46,18 @@ void diffusion_report_ages(const Ages *ages, GsMetrics *metrics) {
 
 static void add_bin(GsFigure *figure, GString *table, uint64_t first, uint64_t last,
                     uint64_t jobs) {
-    gs_figure_add_bin(figure, (double)first, (double)last + 1,
-                      (double)jobs / (double)(last - first + 1));
+    gs_figure_add_bin(figure, (double)first, (double)last + 1, (double)jobs);
     g_string_append_printf(table, "%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n", first, last, jobs);
 }
 
 void diffusion_draw_ages(const Ages *ages, GsMetrics *metrics) {
     const uint64_t oldest = oldest_age(ages);
     GsFigure *figure = gs_metrics_add_figure(
-        metrics, &(GsFigureSpec){GS_FIGURE_HISTOGRAM, "ages", "Age of jobs when they were consumed",
-                                 "A job's age is the number of steps since it left its source.",
-                                 .x = {"Age", "steps", false}, .y = {"Jobs", NULL, true}});
+        metrics,
+        &(GsFigureSpec){GS_FIGURE_HISTOGRAM, "ages", "Age of jobs when they were consumed",
+                        "A job's age is the number of steps since it left its source. A bar counts "
+                        "the jobs in its range of ages, and ranges grow wider past 1,000 steps.",
+                        .x = {"Age", "steps", false}, .y = {"Jobs", NULL, true}});
     GString *table = g_string_new("first_age,last_age,jobs\n");
     for (uint64_t age = 0; age <= oldest && age < EXACT_AGES; age++)
         add_bin(figure, table, age, age, ages->exact[age]);

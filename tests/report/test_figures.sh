@@ -108,3 +108,16 @@ gantt = next(each for each in json.load(open("idle/run-1/activity.json")) if eac
 assert [band[2:5] for band in gantt["extras"]] == [[0, 16, "a"], [16, 20, "b"]], gantt
 assert [mark[2:4] for each in gantt["series"] for mark in each["marks"]] == [[0, 2]], gantt
 PYTHON
+
+# The histogram of ages counts every job, also those of a walk so long that its bars widen.
+{
+    echo '<scenario figure="ages"><network><node name="n0"/>'
+    for node in $(seq 39); do echo "<node name='n$node'/><link from='n$((node - 1))' to='n$node'/>"; done
+    echo '</network><resource name="n0"><machine/></resource>
+          <resource name="n39"><machine pes="200"/></resource>
+          <user home="n0"><generate count="100" pes="2" length="1000"/></user>
+          <broker type="diffusion"/></scenario>'
+} >line.xml
+gridspan run line.xml --out line
+holds line/run-1/ages.csv 1024,2047,
+same "$(awk -F, 'NR > 1 { jobs += $NF } END { print jobs }' line/report-figures/run-1-ages.csv)" 100
