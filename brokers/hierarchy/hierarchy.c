@@ -146,8 +146,7 @@ static double utilisation_of(const Agent *agent) {
 }
 
 static void draw(GsMetrics *metrics, const Hierarchy *hierarchy, const char *name,
-                 const char *label, double (*load_of)(const Agent *agent)) {
-    g_autofree char *title = g_strdup_printf("The hierarchy by %s", name);
+                 const char *title, const char *label, double (*load_of)(const Agent *agent)) {
     GsFigure *figure = gs_metrics_add_figure(
         metrics, &(GsFigureSpec){GS_FIGURE_TREE, name, title,
                                  "The tree as it was at the end. Agents that were gone then stand "
@@ -173,8 +172,10 @@ static void report(GsMetrics *metrics, GsContext *context) {
                    gs_counter_read(&hierarchy->refusals, hierarchy->discovery.grid));
     if (!gs_grid_wants_figures(hierarchy->discovery.grid))
         return;
-    draw(metrics, hierarchy, "messages", "Messages sent and received", messages_of);
-    draw(metrics, hierarchy, "utilisation-tree", "Utilisation", utilisation_of);
+    draw(metrics, hierarchy, "messages", "The hierarchy by messages", "Messages sent and received",
+         messages_of);
+    draw(metrics, hierarchy, "utilisation-tree", "The hierarchy by utilisation", "Utilisation",
+         utilisation_of);
 }
 
 GS_DEFINE_BROKER(hierarchy, .name = "hierarchy",

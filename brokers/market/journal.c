@@ -182,10 +182,11 @@ static void draw_alerts(const Journal *journal, GsMetrics *metrics) {
 
 static void draw_market(const Journal *journal, GsMetrics *metrics) {
     GsFigure *waiting = gs_metrics_add_figure(
-        metrics,
-        &(GsFigureSpec){GS_FIGURE_LINES, "waiting", "Where jobs wait",
-                        "Jobs that no cluster has taken yet, and those in a cluster's own queue.",
-                        .x = GS_TIME_AXIS, .y = {.label = "Jobs"}});
+        metrics, &(GsFigureSpec){GS_FIGURE_LINES, "waiting", "Where jobs wait",
+                                 "Jobs that no cluster has taken yet, and those in a cluster's own "
+                                 "queue. They are counted once in each sample-period, so a queue "
+                                 "that forms and clears between two samples does not show.",
+                                 .x = GS_TIME_AXIS, .y = {.label = "Jobs"}});
     gs_figure_add_recording(waiting, "for sale", journal->unsold);
     gs_figure_add_recording(waiting, "in clusters' queues", journal->queued);
     if (!journal->market->exchange.is_auction)
