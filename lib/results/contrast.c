@@ -21,12 +21,9 @@ Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, 
         if (value_of(analysis, own, i, metric) <= 0 || value_of(analysis, other, i, metric) <= 0)
             is_positive = false;
     g_autofree double *excesses = g_new(double, (guint)count);
-    for (int i = 0; i < count; i++) {
-        const double one = value_of(analysis, own, i, metric);
-        const double two = value_of(analysis, other, i, metric);
-        const double excess = is_positive ? log(one / two) : one - two;
-        excesses[i] = !isnan(excess) && gs_same_figure(one, two) ? 0 : excess;
-    }
+    for (int i = 0; i < count; i++)
+        excesses[i] = excess_of(value_of(analysis, own, i, metric),
+                                value_of(analysis, other, i, metric), is_positive);
     const GsEstimate excess = gs_estimate(excesses, count);
     if (excess.count == 1 && count > 1)
         return (Contrast){first.mean, second.mean, 1};

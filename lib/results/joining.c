@@ -116,8 +116,9 @@ static void add_point(Tally *tally, const GsAnalysis *analysis, const GsPoint *p
 /* It has no cases for a contender without a home to compare with. */
 static Tally tally_points(const GsAnalysis *analysis, int contender, const Side *side) {
     Tally tally = {0};
-    for (guint point = 0; point < analysis->points->len && home_of(analysis, contender) >= 0;
-         point++)
+    if (analysis->points->len == 0 || home_of(analysis, contender) < 0)
+        return tally;
+    for (guint point = 0; point < analysis->points->len; point++)
         add_point(&tally, analysis, point_at(analysis, point), contender, side);
     return tally;
 }

@@ -123,8 +123,8 @@ static char *describe_note(const GsAnalysis *analysis, const Note *note, int run
     return g_string_free(line, FALSE);
 }
 
-/* A mean of fewer replications than its heading says. NULL if there is none. */
-static char *describe_empty_runs(const GsAnalysis *analysis) {
+/* Where a mean is of fewer replications than its heading says. */
+static void note_empty_runs(GPtrArray *lines, const GsAnalysis *analysis) {
     int runs = 0, empty = 0;
     bool has_fewer = false;
     for (guint i = 0; i < analysis->points->len; i++) {
@@ -136,25 +136,27 @@ static char *describe_empty_runs(const GsAnalysis *analysis) {
             has_fewer |= count > 0 && count < point->replications;
         }
     }
-    return has_fewer ? g_strdup_printf("Note: %s is empty in %d of the %d runs, so its means and "
-                                       "tests leave those out.",
-                                       analysis->metric, empty, runs)
-                     : NULL;
+    if (has_fewer)
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf(
+                "Note: %s is empty in %d of the %d runs, so its means and tests leave those out.",
+                analysis->metric, empty, runs));
 }
 
-/* NULL if all contenders have the ranked metric, or none has. */
-static char *describe_lack(const GsAnalysis *analysis) {
+/* Where some contenders have the ranked metric, and others never do. */
+static void note_lack(GPtrArray *lines, const GsAnalysis *analysis) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (int contender = 0; contender < analysis->contender_count; contender++)
         if (!has_figure(analysis, contender))
             g_ptr_array_add(names, analysis->contenders[contender]);
     if (names->len == 0 || (int)names->len == analysis->contender_count)
-        return NULL;
+        return;
     GString *line = g_string_new("Note on ");
     add_list(line, names, "and");
     g_string_append_printf(line, ": %s is empty in every run, so nothing is compared on it.",
                            analysis->metric);
-    return g_string_free(line, FALSE);
+    g_ptr_array_add(lines, g_string_free(line, FALSE));
 }
 
 char **gs_analysis_notes(const GsAnalysis *analysis) {
@@ -170,11 +172,11 @@ char **gs_analysis_notes(const GsAnalysis *analysis) {
             for (size_t nth = 0; (text = gs_metrics_nth_note(point->runs[k]->metrics, nth)); nth++)
                 add_note(&all, text, point->runs[k], k % analysis->contender_count);
     }
-    char **lines = g_new0(char *, notes->len + 3);
+    GPtrArray *lines = g_ptr_array_new();
     for (guint i = 0; i < notes->len; i++)
-        lines[i] = describe_note(analysis, notes->pdata[i], runs_of_each);
-    char **last = lines + notes->len;
-    *last = describe_empty_runs(analysis);
-    last[*last != NULL] = describe_lack(analysis);
-    return lines;
+        g_ptr_array_add(lines, describe_note(analysis, notes->pdata[i], runs_of_each));
+    note_empty_runs(lines, analysis);
+    note_lack(lines, analysis);
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
 }

@@ -88,9 +88,7 @@ static bool is_positive(const Trial *trial, int contender) {
 }
 
 static double lead_in_value(const Trial *trial, double own, double other, bool in_logarithms) {
-    const double excess = in_logarithms ? log(own / other) : own - other;
-    if (!isnan(excess) && gs_same_figure(own, other))
-        return 0;
+    const double excess = excess_of(own, other, in_logarithms);
     return trial->more_is_better ? excess : -excess;
 }
 

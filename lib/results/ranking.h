@@ -14,6 +14,12 @@ static inline double badness_of(double value, bool more_is_better) {
     return isnan(value) ? INFINITY : more_is_better ? -value : value;
 }
 
+/* What a paired test takes of two figures. NAN if either is empty, and 0 for a rounding error. */
+static inline double excess_of(double own, double other, bool in_logarithms) {
+    const double excess = in_logarithms ? log(own / other) : own - other;
+    return !isnan(excess) && gs_same_figure(own, other) ? 0 : excess;
+}
+
 typedef enum {
     BLOCKS_ARE_REPLICATIONS,
     BLOCKS_ARE_INSTANCES,    /* of any scale, so only ratios and ranks are pooled */

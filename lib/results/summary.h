@@ -27,7 +27,7 @@ static inline const GsStanding *standing_of(const GsRanking *ranking, int conten
     return standing;
 }
 
-/* How many share the lead, having tied in every block. */
+/* How many share the lead. */
 int leader_count(const GsAnalysis *analysis, const GsRanking *ranking);
 
 /* Whether any of the contender's runs has the ranked metric. */
