@@ -1,5 +1,5 @@
 /* How often the summary calls a lead clear: among equal contenders, and when one is better. */
-#include "tests/results/contests.h"
+#include "tests/results/studies.h"
 
 enum {
     EQUAL_TRIALS = 10000,
@@ -13,8 +13,8 @@ static const int replications[] = {3, 4, 5, 6, 10, 30};
 static void print_row(Noise noise, int contenders, double factor, GsRandom *random) {
     printf("%-10s %6.1f %10d", noise_names[noise], factor, contenders);
     for (size_t i = 0; i < G_N_ELEMENTS(replications); i++) {
-        const Rates rates = hold_contests((Contest){noise, contenders, replications[i], factor},
-                                          factor > 1 ? UNEQUAL_TRIALS : EQUAL_TRIALS, random);
+        const Rates rates = count_verdicts((Study){noise, contenders, replications[i], factor},
+                                           factor > 1 ? UNEQUAL_TRIALS : EQUAL_TRIALS, random);
         printf(" %5.1f (%5.1f)", 100 * rates.winner, 100 * rates.any_lead);
     }
     printf("\n");

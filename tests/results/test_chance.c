@@ -1,5 +1,5 @@
 /* How often a verdict is wrong, by simulation. bench/verdicts.c does the same at length. */
-#include "tests/results/contests.h"
+#include "tests/results/studies.h"
 #include "tests/support/harness.h"
 
 enum {
@@ -15,7 +15,7 @@ static void equal_contenders_seldom_get_a_winner(void) {
         double sum = 0;
         for (size_t i = 0; i < count; i++) {
             const Rates rates =
-                hold_contests((Contest){noise, sizes[i][0], sizes[i][1], 1}, TRIALS, &random);
+                count_verdicts((Study){noise, sizes[i][0], sizes[i][1], 1}, TRIALS, &random);
             CU_ASSERT(rates.any_lead < 0.085);
             sum += rates.any_lead;
         }
@@ -27,7 +27,7 @@ static void equal_contenders_seldom_get_a_winner(void) {
  * rank test has none with five pairs. */
 static void five_replications_find_a_real_lead(void) {
     GsRandom random = gs_random(gs_seed(1, 0), "unequal");
-    CU_ASSERT(hold_contests((Contest){NOISE_NORMAL, 2, 5, 1.5}, TRIALS, &random).winner > 0.97);
+    CU_ASSERT(count_verdicts((Study){NOISE_NORMAL, 2, 5, 1.5}, TRIALS, &random).winner > 0.97);
 }
 
 TEST_MAIN(TEST(equal_contenders_seldom_get_a_winner), TEST(five_replications_find_a_real_lead))

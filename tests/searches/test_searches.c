@@ -173,21 +173,20 @@ static void huge_times_leave_no_error_behind(void) {
 static void default_budgets_pay(void) {
     const struct {
         const char *item, *yardstick;
-    } contests[] = {{"ga", "min-min"},
-                    {"gsa", "min-min"},
-                    {"sa", "min-min"},
-                    {"a-star", "min-min"},
-                    {"pso", "min-min"},
-                    {"tabu", "tabu:evaluations=2000"},
-                    {"aco", "tabu:evaluations=2000"},
-                    {"hybrid-gsa", "tabu:evaluations=2000"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(contests); i++) {
+    } matches[] = {{"ga", "min-min"},
+                   {"gsa", "min-min"},
+                   {"sa", "min-min"},
+                   {"a-star", "min-min"},
+                   {"pso", "min-min"},
+                   {"tabu", "tabu:evaluations=2000"},
+                   {"aco", "tabu:evaluations=2000"},
+                   {"hybrid-gsa", "tabu:evaluations=2000"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(matches); i++) {
         double gaps[2] = {0, 0};
         for (int run = 0; run < 6; run++) {
             g_autoptr(Case) batch = case_new(SHAPE_PLAIN, 96, 6, run / 2);
-            g_autoptr(GsPlan) plan =
-                case_solve(batch, run % 2 ? contests[i].yardstick : contests[i].item,
-                           (GsEnvironment){0}, NULL);
+            g_autoptr(GsPlan) plan = case_solve(
+                batch, run % 2 ? matches[i].yardstick : matches[i].item, (GsEnvironment){0}, NULL);
             const double makespan = case_score(batch, plan, objectives->weights).objective;
             gaps[run % 2] += makespan / gs_lower_bound(batch->times, 96, 6) - 1;
         }

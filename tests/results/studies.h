@@ -20,7 +20,7 @@ typedef struct {
     Noise noise;
     int contenders, replications;
     double factor; /* by which all are worse than the first */
-} Contest;
+} Study;
 
 typedef struct {
     double winner;   /* the share of verdicts that call the lead over the runner-up clear */
@@ -43,33 +43,33 @@ static inline double draw_figure(Noise noise, double factor, const gsl_rng *rng)
 }
 
 /* Each replication but those of counts has a scale that all contenders share, as a workload's. */
-static inline void draw_runs(Contest contest, GsResults *results, const gsl_rng *rng) {
+static inline void draw_runs(Study study, GsResults *results, const gsl_rng *rng) {
     double scale = 1;
     for (guint i = 0; i < results->runs->len; i++) {
         const GsRun *run = results->runs->pdata[i];
-        if (run->contender == 0 && contest.noise != NOISE_COUNTS)
+        if (run->contender == 0 && study.noise != NOISE_COUNTS)
             scale = gsl_ran_lognormal(rng, 0, 0.5);
-        const double factor = run->contender > 0 ? contest.factor : 1;
-        gs_metrics_set(run->metrics, "makespan", scale * draw_figure(contest.noise, factor, rng));
-        if (contest.noise == NOISE_LOST_JOBS)
+        const double factor = run->contender > 0 ? study.factor : 1;
+        gs_metrics_set(run->metrics, "makespan", scale * draw_figure(study.noise, factor, rng));
+        if (study.noise == NOISE_LOST_JOBS)
             gs_metrics_set(run->metrics, "completed", gsl_ran_binomial(rng, 0.99, 1000));
     }
 }
 
 /* Unless the contenders are equal, only verdicts for the first count. */
-static inline Rates hold_contests(Contest contest, int trials, GsRandom *random) {
+static inline Rates count_verdicts(Study study, int trials, GsRandom *random) {
     const gsl_rng rng = gs_random_gsl(random);
     g_autoptr(GsResults) results =
-        make_results((Shape){1, contest.contenders, contest.replications, zero, zero});
+        make_results((Shape){1, study.contenders, study.replications, zero, zero});
     int winners = 0, leads = 0;
     for (int trial = 0; trial < trials; trial++) {
-        draw_runs(contest, results, &rng);
+        draw_runs(study, results, &rng);
         g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
         const GsStanding *standings = analysis->overall.standings;
-        if (contest.factor > 1 && standings[0].contender != 0)
+        if (study.factor > 1 && standings[0].contender != 0)
             continue;
         bool has_lead = false;
-        for (int place = 1; place < contest.contenders; place++)
+        for (int place = 1; place < study.contenders; place++)
             has_lead |= standings[place].p_value < GS_SIGNIFICANCE;
         winners += standings[1].p_value < GS_SIGNIFICANCE;
         leads += has_lead;
