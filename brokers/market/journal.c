@@ -16,7 +16,7 @@ struct Journal {
     GsCounter alert_count, decision_count, signals, checkpoints, checkpoint_time, drains,
         false_alarms;
     double first_signal;
-    GsRecorder *health, *unsold, *queued, *prices[MAX_PRICES];
+    GsRecorder *health, *unsold, *sold, *prices[MAX_PRICES];
 };
 
 static int count_prices(const Journal *journal) {
@@ -29,8 +29,8 @@ Journal *journal_new(const Market *market) {
                          .alerts = g_array_new(FALSE, FALSE, sizeof(Alert)),
                          .decisions = g_array_new(FALSE, FALSE, sizeof(Decision)),
                          .health = gs_recorder_new(market->grid, GS_RECORD_SAMPLES),
-                         .unsold = gs_recorder_new(market->grid, GS_RECORD_SAMPLES),
-                         .queued = gs_recorder_new(market->grid, GS_RECORD_SAMPLES)};
+                         .unsold = gs_recorder_new(market->grid, GS_RECORD_LEVEL),
+                         .sold = gs_recorder_new(market->grid, GS_RECORD_LEVEL)};
     for (int agent = 0; agent < count_prices(journal); agent++)
         journal->prices[agent] = gs_recorder_new(market->grid, GS_RECORD_SAMPLES);
     return journal;
@@ -41,7 +41,7 @@ void journal_free(Journal *journal) {
         gs_recorder_free(journal->prices[agent]);
     gs_recorder_free(journal->health);
     gs_recorder_free(journal->unsold);
-    gs_recorder_free(journal->queued);
+    gs_recorder_free(journal->sold);
     g_array_unref(journal->alerts);
     g_array_unref(journal->decisions);
     g_free(journal);
@@ -82,17 +82,16 @@ void journal_record_health(Journal *journal, double lowest) {
     gs_record(journal->health, lowest);
 }
 
-void journal_record_market(Journal *journal) {
-    const Market *market = journal->market;
-    if (!gs_grid_wants_figures(market->grid))
+void journal_record_waiting(Journal *journal) {
+    if (!gs_grid_wants_figures(journal->market->grid))
         return;
-    int64_t queued = 0;
-    for (int agent = 0; agent < market->exchange.count; agent++)
-        queued += gs_resource_waiting_count(market->sites.all[agent].resource);
-    gs_record(journal->queued, (double)queued);
-    gs_record(journal->unsold, (double)market->unsold);
+    gs_record(journal->unsold, (double)journal->market->unsold);
+    gs_record(journal->sold, (double)journal->market->sites.pending_jobs);
+}
+
+void journal_record_prices(Journal *journal) {
     for (int agent = 0; agent < count_prices(journal); agent++)
-        gs_record(journal->prices[agent], market->exchange.bidders[agent].price);
+        gs_record(journal->prices[agent], journal->market->exchange.bidders[agent].price);
 }
 
 static const char *cluster_name(const Journal *journal, int agent) {
@@ -182,13 +181,12 @@ static void draw_alerts(const Journal *journal, GsMetrics *metrics) {
 
 static void draw_market(const Journal *journal, GsMetrics *metrics) {
     GsFigure *waiting = gs_metrics_add_figure(
-        metrics, &(GsFigureSpec){GS_FIGURE_LINES, "waiting", "Where jobs wait",
-                                 "Jobs that no cluster has taken yet, and those in a cluster's own "
-                                 "queue. They are counted once in each sample-period, so a queue "
-                                 "that forms and clears between two samples does not show.",
+        metrics, &(GsFigureSpec){GS_FIGURE_STEPS, "waiting", "Where jobs wait",
+                                 "Jobs that no cluster has taken yet, and those that one has taken "
+                                 "and not started. The jobs of clusters' local users are left out.",
                                  .x = GS_TIME_AXIS, .y = {.label = "Jobs"}});
     gs_figure_add_recording(waiting, "for sale", journal->unsold);
-    gs_figure_add_recording(waiting, "in clusters' queues", journal->queued);
+    gs_figure_add_recording(waiting, "taken by a cluster", journal->sold);
     if (!journal->market->exchange.is_auction)
         return;
     GsFigure *prices = gs_metrics_add_figure(

@@ -67,7 +67,7 @@ static void tick(GsSim *sim G_GNUC_UNUSED, void *data) {
     auction_reprice(&market->exchange);
     if (market->control)
         control_consider(market->control);
-    journal_record_market(market->journal);
+    journal_record_prices(market->journal);
     market->is_awake = false;
     market->idle_samples += is_idle(market);
     if (++market->quiet_samples < BUSY_SAMPLES && market->idle_samples < IDLE_SAMPLES)
@@ -88,6 +88,7 @@ static void take(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context) {
         history_note_flow(control_history(market->control), job, quotes);
     market->unsold += gs_job_members(job);
     trade_list(market, job, quotes);
+    journal_record_waiting(market->journal);
     if (assignment || !market->is_sold_out || market->sites.must_poll)
         trade_request(market);
 }
@@ -100,6 +101,7 @@ static void started(GsGrid *grid, GsJob *job, GsContext *context) {
     else if (market->control)
         history_note_local_job(control_history(market->control), market, agent, job);
     sites_note_start(&market->sites, job);
+    journal_record_waiting(market->journal);
     if (job_start_may_make_room(grid, job))
         trade_request(market);
     market->quiet_samples = market->idle_samples = 0;
@@ -114,6 +116,7 @@ static void ended(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context) {
         agents_note_stop(market, assignment->site->number, job);
         market->agents[assignment->site->number].failures += gs_job_state(job) == GS_JOB_FAILED;
     }
+    journal_record_waiting(market->journal);
     market->is_sold_out = false;
     if (!market->trading.is_due && trade_is_pending(market))
         trade_request(market);

@@ -256,6 +256,7 @@ void journal_count_false_alarm(Journal *journal);
 void journal_record_health(Journal *journal, double lowest);
 
 /* Notes the prices and the waiting jobs as they are now. */
-void journal_record_market(Journal *journal);
+void journal_record_waiting(Journal *journal);
+void journal_record_prices(Journal *journal);
 
 void journal_report(const Journal *journal, GsMetrics *metrics);

@@ -205,6 +205,7 @@ static void trade(GsSim *sim, void *data) {
         gs_count(&market->handovers, market->grid, moves);
         sell_flows(market);
     }
+    journal_record_waiting(market->journal);
     if (market->sites.must_poll &&
         (market->stalled_users->len > 0 || !job_queue_is_empty(&market->for_sale)))
         gs_timer_set(&market->poll, sim, gs_sim_now(sim) + POLL_PERIOD);

@@ -7,8 +7,7 @@
 
 enum {
     MOST_RESOURCES = 32, /* of a grid that is watched as it runs */
-    USER_COLOURS = 6,
-    LOST = USER_COLOURS,
+    USER_COLOURS = GANTT_NOT_COMPLETED,
     OTHER_USERS,
     COLOURS,
 };
@@ -19,6 +18,7 @@ typedef struct {
     GsPeRange pes;
     bool is_sized;
     bool is_shared; /* every job holds all of them, as on a time-shared resource */
+    bool is_filled; /* every job asked for all that it holds */
     int order;
 } Band;
 
@@ -136,9 +136,10 @@ static char *describe(const GsJobRecord *job, const char *resource) {
 static void widen(Band *band, const GsJobRecord *job) {
     const GsPeRange held = {job->ranges[0].first, job->ranges[job->range_count - 1].last};
     if (!band->is_sized)
-        *band = (Band){band->name, held, true, true, band->order};
+        *band = (Band){band->name, held, true, true, true, band->order};
     band->is_shared &=
         job->range_count == 1 && held.first == band->pes.first && held.last == band->pes.last;
+    band->is_filled &= job->pes > held.last - held.first;
     band->pes = (GsPeRange){MIN(band->pes.first, held.first), MAX(band->pes.last, held.last)};
 }
 
@@ -155,7 +156,7 @@ void gantt_place(Gantt *gantt, const GsJobRecord *job, int resource, int colour)
                              range->first,
                              range->last + 1.0,
                              resource,
-                             job->reason ? LOST : colour,
+                             colour,
                              g_ref_string_acquire(details)};
         g_array_append_val(gantt->slices, slice);
     }
@@ -194,7 +195,9 @@ void gantt_add(Gantt *gantt, const GsJobRecord *job) {
                    : job->state == GS_JOB_AT_BROKER ? "interrupted"
                    : job->reason                    ? job->reason
                                                     : "not completed";
-    gantt_place(gantt, &named, gs_resource_number(job->resource), gantt_colour(gantt, named.user));
+    const int colour = gantt_colour(gantt, named.user);
+    gantt_place(gantt, &named, gs_resource_number(job->resource),
+                named.reason ? GANTT_NOT_COMPLETED : colour);
 }
 
 /* Jobs that all hold the same PEs take the first lane that is free. Returns the number of lanes,
@@ -218,13 +221,15 @@ static guint assign_lanes(const GPtrArray *slices) {
 static double assign_rows(const Band *band, const GPtrArray *slices, double first_row) {
     const double pes = band->pes.last + 1.0 - band->pes.first;
     const double lanes = band->is_shared ? MAX(assign_lanes(slices), 1) : pes;
-    const double height = MIN(pes / lanes, 1), first = band->is_shared ? 0 : band->pes.first;
+    /* Jobs that take turns on all the PEs share none of them. */
+    const double rows = band->is_filled && lanes == 1 ? pes : MIN(lanes, pes);
+    const double height = rows / lanes, first = band->is_shared ? 0 : band->pes.first;
     for (guint i = 0; i < slices->len; i++) {
         Slice *slice = slices->pdata[i];
         slice->top = first_row + (slice->top - first) * height;
         slice->bottom = first_row + (slice->bottom - first) * height;
     }
-    return MIN(lanes, pes);
+    return rows;
 }
 
 static int compare_first_pes(const void *first, const void *second) {
@@ -269,7 +274,7 @@ static void explain(const Gantt *gantt, GsFigure *figure) {
     for (guint i = 0; i < gantt->bands->len; i++)
         has_lanes |= band_at(gantt, i)->is_shared;
     figure_explain(figure, "When and where each job ran. A row is a PE%s.",
-                   has_lanes ? "; where all jobs share the same PEs, it is one of those jobs" : "");
+                   has_lanes ? "; where jobs share PEs in time, it is one of those jobs" : "");
     if (!gantt->grid)
         figure_explain(figure, "PEs beyond those that any job used are left out.");
     if (lacks_resources(gantt))
@@ -291,8 +296,8 @@ GsFigure *gantt_figure(Gantt *gantt) {
     for (int colour = 0; colour < COLOURS; colour++) {
         gs_figure_add_series(figure, colour < (int)gantt->colours->len
                                          ? gantt->colours->pdata[colour]
-                                     : colour == LOST ? "not completed"
-                                                      : GANTT_OTHER_USERS);
+                                     : colour == GANTT_NOT_COMPLETED ? "not completed"
+                                                                     : GANTT_OTHER_USERS);
         for (guint i = 0; i < gantt->slices->len; i++) {
             const Slice *slice = slice_at(gantt, i);
             if (slice->colour == colour)

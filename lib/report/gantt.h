@@ -12,6 +12,10 @@
 #define GANTT_FIGURE "gantt"
 #define GANTT_OTHER_USERS "other users" /* the name of each series that no one user has */
 
+enum {
+    GANTT_NOT_COMPLETED = 6, /* a colour; those before it go to names */
+};
+
 /* Keeps the jobs that started first, from among all that it is shown. */
 typedef struct Gantt Gantt;
 
@@ -31,7 +35,7 @@ int gantt_colour(Gantt *gantt, const char *name);
 /* Leaves out what runs at no time between these two. */
 void gantt_set_window(Gantt *gantt, double from, double until);
 
-/* Of a job that had started, with a name and a user. One with a reason did not complete. Its
+/* Of a job that had started, with a name and a user, and a reason if it did not complete. Its
  * state, id and resource are not read. */
 void gantt_place(Gantt *gantt, const GsJobRecord *job, int resource, int colour);
 

@@ -94,10 +94,13 @@ static int resource_number(Reading *reading, const char *name) {
     return next - 1;
 }
 
-static int colour_of(const Reading *reading, const JobRow *row) {
+static int colour_of(const Reading *reading, const JobRow *row, bool is_completed) {
+    if (reading->marked && is_named(row, reading->marked))
+        return gantt_colour(reading->gantt, reading->marked_colour);
+    if (!is_completed)
+        return GANTT_NOT_COMPLETED;
     if (reading->marked)
-        return gantt_colour(reading->gantt,
-                            is_named(row, reading->marked) ? reading->marked_colour : OTHER_JOBS);
+        return gantt_colour(reading->gantt, OTHER_JOBS);
     /* The jobs of a user with several workloads go under USER#N. */
     const char *user = row->fields[JOB_USER], *mark = strrchr(user, '#');
     g_autofree char *bare =
@@ -129,7 +132,7 @@ static bool place(const JobRow *row, void *data) {
         .range_count = (int)reading->ranges->len};
     reading->last_stop = MAX(reading->last_stop, job.stop);
     gantt_place(reading->gantt, &job, resource_number(reading, fields[JOB_RESOURCE]),
-                colour_of(reading, row));
+                colour_of(reading, row, is_completed));
     return true;
 }
 

@@ -58,6 +58,13 @@ for choice in '--job 99:no job' '--window 9d,10d:the last ends at' '--window 5,2
 done
 cmp kept.html chosen/report.html
 
+# A job that fills its resource has a row for each PE, and is marked though it is cut off.
+echo '<scenario horizon="50"><resource><machine pes="8" mips="1"/></resource>
+    <user><generate length="100" pes="8"/></user></scenario>' >wide.xml
+gridspan run wide.xml --out wide
+gridspan report wide --job 0
+same "$(tail -1 wide/report-figures/chosen-run-1-gantt.csv | cut -d, -f1,3-6)" "job 0,0,50,0,8"
+
 # Of more contenders than a figure has curves, the winner and the baseline are drawn.
 {
     echo '<scenario baseline="round-robin" figure="queue"><param name="jobs" value="20"/>'
