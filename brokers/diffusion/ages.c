@@ -1,4 +1,4 @@
-/* The ages at which jobs are consumed: their moments and their histogram. */
+/* The ages at which jobs are consumed or cut off: their moments and their histogram. */
 #include "diffusion.h"
 
 #include <gridspan/figure.h>
@@ -54,8 +54,9 @@ void diffusion_draw_ages(const Ages *ages, GsMetrics *metrics) {
     const uint64_t oldest = oldest_age(ages);
     GsFigure *figure = gs_metrics_add_figure(
         metrics,
-        &(GsFigureSpec){GS_FIGURE_HISTOGRAM, "ages", "Age of jobs when they were consumed",
-                        "A job's age is the number of steps since it left its source. A bar counts "
+        &(GsFigureSpec){GS_FIGURE_HISTOGRAM, "ages", "Ages of jobs",
+                        "A job's age is the number of steps from its source to its consumer, or to "
+                        "the horizon if it was still under way. A bar counts "
                         "the jobs in its range of ages, and ranges grow wider past 1,000 steps.",
                         .x = {"Age", "steps", false}, .y = {"Jobs", NULL, true}});
     GString *table = g_string_new("first_age,last_age,jobs\n");

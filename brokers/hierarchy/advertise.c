@@ -23,10 +23,6 @@ void services_send(Hierarchy *hierarchy, const MessageType *type, Request *reque
     message->number = count;
     if (count > 0)
         memcpy(message->payload, services, size);
-    if (hierarchy->members[from].upper == to)
-        gs_count(&hierarchy->members[from].upper_traffic, hierarchy->discovery.grid, 1);
-    else if (hierarchy->members[to].upper == from)
-        gs_count(&hierarchy->members[to].upper_traffic, hierarchy->discovery.grid, 1);
     message_send(message, from, to);
 }
 

@@ -150,7 +150,8 @@ static void draw(GsMetrics *metrics, const Hierarchy *hierarchy, const char *nam
     GsFigure *figure = gs_metrics_add_figure(
         metrics, &(GsFigureSpec){GS_FIGURE_TREE, name, title,
                                  "The tree as it was at the end. Agents that were gone then stand "
-                                 "in their declared places.",
+                                 "in their declared places. A link counts the messages between an "
+                                 "agent and whichever was above it at the time.",
                                  .y = {"Messages"}, .colour = {label}});
     const Discovery *discovery = &hierarchy->discovery;
     for (const Agent *agent = discovery->agents; agent < discovery->agents + discovery->agent_count;

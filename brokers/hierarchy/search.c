@@ -202,4 +202,13 @@ static void accepted(Discovery *discovery, int agent, Request *request) {
         advertise_change(hierarchy, agent);
 }
 
-const Coordination hierarchy_coordination = {search, progress_free, accepted, prefetch_for_entries};
+static void count_on_link(Discovery *discovery, int from, int to) {
+    Member *members = ((Hierarchy *)discovery)->members;
+    if (members[from].upper == to)
+        gs_count(&members[from].upper_traffic, discovery->grid, 1);
+    else if (members[to].upper == from)
+        gs_count(&members[to].upper_traffic, discovery->grid, 1);
+}
+
+const Coordination hierarchy_coordination = {search, progress_free, accepted, prefetch_for_entries,
+                                             count_on_link};

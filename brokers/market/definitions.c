@@ -7,7 +7,7 @@ static const GsMetricInfo market_definitions[] = {
      "What was agreed for the lots that were sold"},
     {"drains", "drains", "", GS_BETTER_NEITHER, "Machines drained"},
     {"false_alarms", "false alarms", "", GS_BETTER_LESS,
-     "Drains lifted from a machine that no sample had found down"},
+     "Drains that ended with the machine looking sound again, and no failure in between"},
     {"checkpoints", "checkpoints", "", GS_BETTER_NEITHER,
      "Jobs that the monitor saved. They do not count as restarts"},
     {"checkpoint_time", "checkpoint time", "PE-s", GS_BETTER_LESS,

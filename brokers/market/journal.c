@@ -189,9 +189,14 @@ static void draw_market(const Journal *journal, GsMetrics *metrics) {
     gs_figure_add_recording(waiting, "taken by a cluster", journal->sold);
     if (!journal->market->exchange.is_auction)
         return;
+    const int clusters = journal->market->exchange.count;
+    g_autofree char *caption =
+        clusters > MAX_PRICES
+            ? g_strdup_printf("The agents' prices at the first %d of %d clusters.", MAX_PRICES,
+                              clusters)
+            : g_strdup("The price of each cluster's agent as the run goes on.");
     GsFigure *prices = gs_metrics_add_figure(
-        metrics, &(GsFigureSpec){GS_FIGURE_LINES, "prices", "Auction prices",
-                                 "The price of each cluster's agent as the run goes on.",
+        metrics, &(GsFigureSpec){GS_FIGURE_LINES, "prices", "Auction prices", caption,
                                  .x = GS_TIME_AXIS, .y = {.label = "Credits for a PE-second"}});
     for (int agent = 0; agent < count_prices(journal); agent++)
         gs_figure_add_recording(prices, cluster_name(journal, agent), journal->prices[agent]);

@@ -19,7 +19,7 @@ typedef struct {
     RuleState state;
     uint32_t rules; /* that watch it */
     bool is_drained;
-    bool has_failed; /* a sample has found it down since it was drained */
+    int failures; /* that it had had when it was drained */
 } MachineWatch;
 
 typedef struct {
@@ -149,14 +149,11 @@ static void checkpoint_machine(Market *market, GsResource *resource, int machine
 
 static void begin_drain(Journal *journal, MachineWatch *watch, GsResource *resource, int machine) {
     watch->is_drained = gs_resource_drain_machine(resource, machine);
-    watch->has_failed = false;
     if (watch->is_drained)
         journal_count_drain(journal);
 }
 
-static void lift_drain(Journal *journal, MachineWatch *watch, GsResource *resource, int machine) {
-    if (!watch->has_failed)
-        journal_count_false_alarm(journal);
+static void lift_drain(MachineWatch *watch, GsResource *resource, int machine) {
     watch->is_drained = false;
     gs_resource_resume_machine(resource, machine);
 }
@@ -170,11 +167,15 @@ static double sample_machine(Monitor *monitor, MachineWatch *watch, Alert subjec
     archive_add(archives[READING_HEALTH], &monitor->book.layouts[READING_HEALTH], reading.health);
     archive_add(archives[READING_LOAD], &monitor->book.layouts[READING_LOAD], reading.load);
     const Action action = apply_rules(monitor, &watch->state, watch->rules, archives, subject);
-    if (action != ACTION_ALERT && !watch->is_drained)
+    if (action != ACTION_ALERT && !watch->is_drained) {
+        watch->failures = reading.failures;
         begin_drain(monitor->market->journal, watch, resource, subject.machine);
-    else if (action == ACTION_ALERT && watch->is_drained &&
-             !gs_time_before(subject.time, watch->state.held_until))
-        lift_drain(monitor->market->journal, watch, resource, subject.machine);
+    } else if (action == ACTION_ALERT && watch->is_drained &&
+               !gs_time_before(subject.time, watch->state.held_until)) {
+        if (reading.failures == watch->failures)
+            journal_count_false_alarm(monitor->market->journal);
+        lift_drain(watch, resource, subject.machine);
+    }
     if (action == ACTION_CHECKPOINT && watch->is_drained && reading.load > 0)
         checkpoint_machine(monitor->market, resource, subject.machine);
     return reading.health;
@@ -212,10 +213,8 @@ void monitor_sample(Monitor *monitor) {
     for (int agent = 0; agent < market->exchange.count; agent++) {
         const GsResource *resource = market->sites.all[agent].resource;
         for (int machine = 0; machine < gs_resource_machine_count(resource); machine++, watch++) {
-            if (!gs_resource_machine_is_up(resource, machine)) {
-                watch->has_failed = true;
+            if (!gs_resource_machine_is_up(resource, machine))
                 continue;
-            }
             const double health =
                 sample_machine(monitor, watch, (Alert){now, NULL, agent, machine, -1, 0});
             lowest = MIN(lowest, health);
@@ -236,7 +235,7 @@ void monitor_lift_drains(Monitor *monitor) {
         GsResource *resource = monitor->market->sites.all[agent].resource;
         for (int machine = 0; machine < gs_resource_machine_count(resource); machine++, watch++)
             if (watch->is_drained)
-                lift_drain(monitor->market->journal, watch, resource, machine);
+                lift_drain(watch, resource, machine);
     }
 }
 

@@ -18,6 +18,19 @@ bool settings_apply(Negotiation *broker, const GsParams *values, GError **error)
 /* Hears that the task's job has ended in any way. */
 void task_note_end(Task *task);
 
+/* Its first and last steps: the job's end goes on record, and the application has one task less. */
+void task_settle(Task *task);
+void application_drop_task(Application *application);
+
+/* --- misfits.c --- */
+
+/* Of a job that has ended without being a task. */
+void misfits_add(InterfaceAgent *interface, GsJob *job);
+
+/* Call it when no more jobs arrive in this instant. */
+void misfits_drop(InterfaceAgent *interface);
+void misfits_clear(InterfaceAgent *interface);
+
 /* --- migration.c --- */
 
 /* A BacklogMove: the watcher gives a waiting task back to its main agent. */
@@ -204,7 +217,10 @@ void unreserved_offer(ServiceAgent *agent, const Task *task, double estimate, Of
 
 bool task_is_exclusive(const Task *task);
 void unreserved_submit(Task *task);
+
+/* Both hear of any task, and again if a policy preempts it. */
 void unreserved_note_start(Task *task);
+void unreserved_note_stop(Task *task);
 
 /* The task leaves the resource's queue or its PEs, if it is there. */
 void unreserved_release(Task *task);

@@ -83,7 +83,11 @@ Application *application_merge(Application *first, Application *second) {
     first->last->next = second->first;
     kept->last = second->last;
     kept->first = first->first;
-    kept->live_tasks = kept->task_count += gone->task_count;
+    kept->task_count += gone->task_count;
+    kept->live_tasks += gone->live_tasks;
+    kept->outcome = MAX(kept->outcome, gone->outcome);
+    kept->is_measured |= gone->is_measured;
+    kept->copies = 1;
     kept->level = MAX(kept->level, gone->level);
     kept->budget_left += gone->budget_left;
     gone->first = NULL;

@@ -19,7 +19,7 @@ static bool is_full(const Application *array) {
  */
 static Application *take_from_inbox(InterfaceAgent *interface) {
     Application *first = interface->inbox.head->data;
-    if (gs_job_members(first->first->job) == 1)
+    if (first->task_count > 1 || gs_job_members(first->first->job) == 1)
         return g_queue_pop_head_link(&interface->inbox)->data;
     Application *member =
         application_new(interface, gs_job_split(interface->broker->grid, first->first->job, 1));
@@ -37,6 +37,7 @@ static Application *take_from_inbox(InterfaceAgent *interface) {
 static void create_main_agents(GsSim *sim G_GNUC_UNUSED, void *data) {
     InterfaceAgent *interface = data;
     Negotiation *broker = interface->broker;
+    misfits_drop(interface);
     while (interface->inbox.head && interface->negotiating < MAX_NEW_APPLICATIONS) {
         Application *application = take_from_inbox(interface);
         application->number = ++broker->totals.applications;
@@ -64,6 +65,7 @@ void interface_agent_init(InterfaceAgent *interface, Negotiation *broker, int us
 
 void interface_agent_clear(InterfaceAgent *interface) {
     g_clear_pointer(&interface->accounts, g_hash_table_unref);
+    misfits_clear(interface);
 }
 
 static bool can_join_parents(const GsJob *job, int parent_count) {

@@ -112,17 +112,24 @@ static void count_job(Negotiation *broker, const GsJob *job, int level) {
 
 static void started(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context G_GNUC_UNUSED) {
     Task *task = gs_job_data(job);
-    if (task && task->state == TASK_SUBMITTED)
+    if (task)
         unreserved_note_start(task);
 }
 
-/* A job that no resource suits ends without ever being a task. */
+static void stopped(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context G_GNUC_UNUSED) {
+    Task *task = gs_job_data(job);
+    if (task)
+        unreserved_note_stop(task);
+}
+
 static void ended(GsGrid *grid, GsJob *job, GsContext *context) {
     Negotiation *broker = context->state;
     Task *task = gs_job_data(job);
     count_job(broker, job, task ? task->application->level : broker_level(broker, job));
     if (task)
         task_note_end(task);
+    else if (!gs_grid_user(grid, gs_job_task(job)->user)->is_local)
+        misfits_add(&broker->interfaces[gs_job_task(job)->user], job);
     const GsResource *resource = gs_job_resource(grid, job);
     if (resource) {
         site_manager_note_free_pes(&broker->sites[gs_resource_number(resource)]);
@@ -148,13 +155,16 @@ static void access_changed(GsGrid *grid, GsResource *resource, GsContext *contex
 }
 
 static void report(GsMetrics *metrics, GsContext *context) {
-    negotiation_report(context->state, metrics);
+    Negotiation *broker = context->state;
+    for (int user = 0; user < gs_grid_user_count(broker->grid); user++)
+        misfits_drop(&broker->interfaces[user]);
+    negotiation_report(broker, metrics);
 }
 
 GS_DEFINE_BROKER(negotiation, .name = "negotiation",
                  .summary = "Agents negotiate advance reservations on service instances (MAAG)",
                  .params = negotiation_params, .elements = negotiation_elements,
                  .state_size = sizeof(Negotiation), .start = start, .stop = stop, .take = take,
-                 .take_blocked = submit, .started = started, .ended = ended,
+                 .take_blocked = submit, .started = started, .stopped = stopped, .ended = ended,
                  .resource_changed = resource_changed, .access_changed = access_changed,
                  .report = report);

@@ -55,6 +55,7 @@ typedef struct Task {
     int service, pes, open_parents;
     bool is_in_bundle;
     bool is_set_aside;  /* for a later round: no site takes it, or one of its ancestors */
+    bool has_instances; /* of its own, since it runs with no slot */
     bool is_unreserved; /* its order is for a place in the resource's queue, and not for a slot */
 
     /* The terms of its order. */
@@ -199,6 +200,8 @@ struct InterfaceAgent {
     GHashTable *accounts;                      /* by site */
     Account *recent_accounts[RECENT_ACCOUNTS]; /* by the site's number, modulo their count */
     GsRounds opening;
+    GPtrArray *misfits; /* of this instant; NULL for none */
+    GHashTable *misfits_by_id;
 };
 
 typedef enum {
@@ -214,8 +217,8 @@ typedef enum {
 typedef enum {
     OUTCOME_MET,
     OUTCOME_LATE,
-    OUTCOME_ABORTED,
     OUTCOME_UNFINISHED,
+    OUTCOME_ABORTED,
     OUTCOME_COUNT,
 } ApplicationOutcome;
 
@@ -228,8 +231,10 @@ struct Application {
     int open_members;   /* of an array: split off, and not yet ended */
     Application *array; /* that it was split from, and holds; or NULL */
     double budget_left;
-    double stretch; /* of the time to each deadline; above 1 once the QoS is lowered */
-    ApplicationOutcome outcome;
+    double stretch;             /* of the time to each deadline; above 1 once the QoS is lowered */
+    ApplicationOutcome outcome; /* the worst of its ended tasks' */
+    int copies;                 /* that it stands for: an array can end before it is split */
+    bool is_measured, has_missed;
 
     Phase phase;
     const char *reason; /* for its abort */
@@ -349,11 +354,13 @@ static inline double broker_now(const Negotiation *broker) {
     return gs_sim_now(broker->sim);
 }
 
-/* Whether the horizon has cut the job off before its deadline, which it might have met. */
+/* Whether the horizon has cut off a job that might have ended in time. With no deadline, it has
+ * done so unless it starved. */
 static inline bool broker_is_undecided(const Negotiation *broker, const GsJob *job) {
     const double deadline = gs_job_task(job)->deadline;
-    return gs_grid_window(broker->grid).is_cut_off && deadline < INFINITY &&
-           gs_time_before(gs_grid_now(broker->grid), deadline);
+    return gs_grid_window(broker->grid).is_cut_off &&
+           (isinf(deadline) ? !gs_grid_starves(broker->grid, job)
+                            : gs_time_before(broker_now(broker), deadline));
 }
 
 static inline bool grows_on_demand(const Negotiation *broker) {
@@ -421,7 +428,7 @@ static inline double slot_length(const Task *task, double from) {
 }
 
 static inline const char *outcome_name(ApplicationOutcome outcome) {
-    static const char *const names[] = {"met", "late", "aborted", "unfinished"};
+    static const char *const names[] = {"met", "late", "unfinished", "aborted"};
     return names[outcome];
 }
 

@@ -8,11 +8,10 @@ static ApplicationOutcome outcome_of(const GsJob *job, double now) {
 }
 
 /* Deadlines are hard: an application has its utility, which is its importance, only if it meets
- * them. An array that the run's end finds in the inbox stands for several applications. */
-static void conclude(Application *application, const GsJob *last_job) {
-    Negotiation *broker = application->broker;
-    Totals *totals = &broker->totals;
-    const int count = gs_job_members(last_job);
+ * them. */
+static void conclude(Application *application) {
+    Totals *totals = &application->broker->totals;
+    const int count = application->is_measured ? application->copies : 0;
     if (application->phase == PHASE_SUBMITTED)
         g_queue_unlink(&application->interface->inbox, &application->in_line);
     if (application->phase <= PHASE_HELD)
@@ -22,11 +21,9 @@ static void conclude(Application *application, const GsJob *last_job) {
     else if (application->outcome == OUTCOME_ABORTED)
         application->reason = TASK_FAILED;
     main_agent_retire(application);
-    const bool is_measured = gs_grid_measures(broker->grid, last_job);
-    totals->outcomes[application->outcome] += is_measured ? count : 0;
-    totals->degraded += is_measured && application->stretch > 1 && application->has_run;
-    if (is_measured &&
-        !(application->outcome == OUTCOME_UNFINISHED && broker_is_undecided(broker, last_job))) {
+    totals->outcomes[application->outcome] += count;
+    totals->degraded += count > 0 && application->stretch > 1 && application->has_run;
+    if (application->outcome != OUTCOME_UNFINISHED || application->has_missed) {
         const double utility = count * (application->level + 1.0);
         totals->possible_utility += utility;
         totals->utility += application->outcome == OUTCOME_MET ? utility : 0;
@@ -45,16 +42,28 @@ static void ready_children(const Task *task) {
     }
 }
 
-void task_note_end(Task *task) {
+void task_settle(Task *task) {
     Application *application = task->application;
-    const GsJob *job = task->job;
-    const ApplicationOutcome outcome = outcome_of(job, broker_now(application->broker));
+    const Negotiation *broker = application->broker;
+    const ApplicationOutcome outcome = outcome_of(task->job, broker_now(broker));
     application->outcome = MAX(application->outcome, outcome);
-    watcher_note_end(task);
+    application->has_missed |= outcome != OUTCOME_MET && !broker_is_undecided(broker, task->job);
+    application->is_measured = gs_grid_measures(broker->grid, task->job);
+    application->copies = gs_job_members(task->job);
     task->state = TASK_ENDED;
     task->job = NULL;
-    if (outcome <= OUTCOME_LATE)
-        ready_children(task);
+}
+
+void application_drop_task(Application *application) {
     if (--application->live_tasks == 0)
-        conclude(application, job);
+        conclude(application);
+}
+
+void task_note_end(Task *task) {
+    const bool has_completed = gs_job_state(task->job) == GS_JOB_COMPLETED;
+    watcher_note_end(task);
+    task_settle(task);
+    if (has_completed)
+        ready_children(task);
+    application_drop_task(task->application);
 }

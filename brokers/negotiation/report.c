@@ -75,14 +75,16 @@ static void draw_history(const Negotiation *broker, GsMetrics *metrics) {
     const Totals *totals = &broker->totals;
     GsFigure *figure = gs_metrics_add_figure(
         metrics, &(GsFigureSpec){GS_FIGURE_STEPS, "instances", "Service instances",
-                                 "Of all services at all sites. Each holds a PE.",
+                                 "Of all services at all sites. Each holds a PE, or a share of one "
+                                 "on a time-shared resource.",
                                  .x = GS_TIME_AXIS, .y = {.label = "Instances"}});
     gs_figure_add_recording(figure, "existing", totals->instance_recorder);
     gs_figure_add_recording(figure, "busy", totals->busy_recorder);
     figure = gs_metrics_add_figure(
-        metrics, &(GsFigureSpec){GS_FIGURE_BARS, "loss-by-level", "Loss by importance level",
-                                 "The share of jobs that did not complete by their deadlines.",
-                                 .x = {.label = "Level"}, .y = {.label = "Loss ratio"}});
+        metrics,
+        &(GsFigureSpec){GS_FIGURE_BARS, "loss-by-level", "Loss by importance level",
+                        "The share of jobs that were lost, or did not complete by their deadlines.",
+                        .x = {.label = "Level"}, .y = {.label = "Loss ratio"}});
     for (int level = 0; level < broker->level_count; level++) {
         g_autofree char *name = g_strdup_printf("level %d", level);
         if (totals->jobs[level] > 0)

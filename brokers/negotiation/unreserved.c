@@ -108,14 +108,27 @@ static void prefetch_next(const Backlog *backlog) {
     gs_prefetch((const char *)first->next - offsetof(Task, waiter.link), sizeof(Task));
 }
 
-void unreserved_note_start(Task *task) {
+static void begin(Task *task) {
     stop_waiting(task);
     prefetch_next(task->agent->site->backlog);
     task->state = TASK_STARTED;
     task->application->has_run = true;
     task->cost = 0;
     task->end = broker_now(task->agent->broker) + task->duration;
-    monitor_add_unreserved(task->agent->broker, task->pes);
+}
+
+void unreserved_note_start(Task *task) {
+    if (task->state == TASK_SUBMITTED)
+        begin(task);
+    task->has_instances = task->state == TASK_STARTED;
+    if (task->has_instances)
+        monitor_add_unreserved(task->agent->broker, task->pes);
+}
+
+void unreserved_note_stop(Task *task) {
+    if (task->has_instances)
+        monitor_add_unreserved(task->application->broker, -task->pes);
+    task->has_instances = false;
 }
 
 void unreserved_release(Task *task) {
@@ -123,9 +136,8 @@ void unreserved_release(Task *task) {
         return;
     Site *site = task->agent->site;
     site->unreserved_pes -= claimed_pes(site, task);
-    if (task->state == TASK_STARTED) {
-        monitor_add_unreserved(site->broker, -task->pes);
-    } else {
+    unreserved_note_stop(task);
+    if (task->state == TASK_SUBMITTED) {
         stop_waiting(task);
         gs_job_withdraw(site->broker->grid, task->job);
     }

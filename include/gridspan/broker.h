@@ -21,8 +21,9 @@ typedef struct {
      * it now. If not, the job comes to `take` when they have. */
     bool (*take_blocked)(GsGrid *grid, GsJob *job, GsContext *context);
 
-    /* The rest is optional. The next four must move no job; to act, call gs_rounds_request. */
+    /* The rest is optional. The next five must move no job; to act, call gs_rounds_request. */
     GsBrokerJobFunc started; /* again, with no `take` between, if a policy has preempted the job */
+    GsBrokerJobFunc stopped; /* it has left its PEs: it is done, interrupted or preempted */
     /* The job has ended, in any way, and is freed afterwards. When a run is over, the jobs in the
      * broker's lists end too. */
     GsBrokerJobFunc ended;
@@ -64,6 +65,9 @@ double gs_job_transfer_time(const GsJob *job, const GsResource *resource);
 /* One of the parents that its task's detail counts; NULL if that one has ended. */
 GsJob *gs_job_parent(const GsJob *job, int index);
 
+/* That parent's id, whether or not it has ended. */
+int64_t gs_job_parent_id(const GsJob *job, int index);
+
 /* Takes a queued or staging job back from its resource. Returns false for a job in any other state.
  */
 bool gs_job_withdraw(GsGrid *grid, GsJob *job);
@@ -77,7 +81,8 @@ GsJob *gs_resource_waiting_before(const GsResource *resource, const GsJob *job);
  * One that goes back to the same resource keeps the files that have arrived. */
 GsJobList gs_resource_recall(GsResource *resource);
 
-/* Ends a job that is with the broker, and in no list. The reason must outlive the grid. */
+/* Ends a job that is with the broker, and in no list: as rejected, or as failed if it has run
+ * before. The reason must outlive the grid. */
 void gs_job_reject(GsGrid *grid, GsJob *job, const char *reason);
 
 /* Ends a job as failed, wherever it is. It must be in none of the broker's lists. */

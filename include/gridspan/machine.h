@@ -11,6 +11,7 @@ GS_BEGIN_DECLS
 typedef struct {
     double load;   /* the share of its PEs that are busy */
     double health; /* 1 while it is sound, falling to 0 before some failures; with noise */
+    int failures;  /* the times that it has gone down */
 } GsMachineReading;
 
 GsMachineReading gs_resource_read_machine(GsResource *resource, int number);

@@ -16,6 +16,9 @@ GsWindow gs_grid_window(const GsGrid *grid);
 /* Whether the job counts in means: it arrived after the warm-up. */
 bool gs_grid_measures(const GsGrid *grid, const GsJob *job);
 
+/* Whether the job starves if the horizon cuts it off: it arrived in the first half of the run. */
+bool gs_grid_starves(const GsGrid *grid, const GsJob *job);
+
 /* A sum of what happens within the window. All zeros is an empty one. */
 typedef struct {
     double total, total_at_end, latest;

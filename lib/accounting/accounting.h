@@ -67,6 +67,10 @@ static inline bool accounting_measures(const Accounting *accounting, const GsJob
     return !gs_time_before(job->task.arrival, accounting->warm_up);
 }
 
+static inline bool accounting_starves(const Accounting *accounting, const GsJob *job) {
+    return job->task.arrival < (accounting->first_submission + accounting->horizon) / 2;
+}
+
 static inline int accounting_user_count(const Accounting *accounting) {
     return (int)accounting->users->len;
 }

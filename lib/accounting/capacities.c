@@ -31,7 +31,7 @@ static void set_levels(const GsResource *resource, Levels levels) {
     /* Of a resource that has left, only what its last jobs hold still counts. */
     if (!resource->present)
         levels.available = levels.busy;
-    if (!gs_time_before(accounting_now(accounting), accounting->warm_up))
+    if (gs_time_before(accounting->warm_up, accounting_now(accounting)))
         capacities->peak_gpus = MAX(capacities->peak_gpus, sums->busy.of[GPUS]);
     for (int type = 0; type < CAPACITY_TYPES; type++) {
         window_count_level(&capacities->busy[type], accounting, sums->busy.of[type]);

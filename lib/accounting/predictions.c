@@ -10,15 +10,21 @@
 
 /* A job that starts again is set against its first plan. */
 static inline bool counts_as_planned(const Accounting *accounting, const GsJob *job) {
-    return accounting_measures(accounting, job) && gs_job_interruptions(job) == 0;
+    return accounting_measures(accounting, job) && !job_has_run_before(job);
+}
+
+static inline void book_promise(Accounting *accounting, const GsJob *job, double predicted) {
+    if (job_has_run_before(job))
+        return;
+    accounting->predicted_finish = MAX(predicted, accounting->predicted_finish);
+    if (gs_time_before(job->task.deadline, predicted) && accounting_measures(accounting, job))
+        accounting->predicted_delay += job_members(job) * (predicted - job->task.deadline);
 }
 
 void predictions_book(Accounting *accounting, const GsJob *job, double predicted) {
     if (isnan(predicted))
         return;
-    accounting->predicted_finish = MAX(predicted, accounting->predicted_finish);
-    if (gs_time_before(job->task.deadline, predicted) && accounting_measures(accounting, job))
-        accounting->predicted_delay += predicted - job->task.deadline;
+    book_promise(accounting, job, predicted);
     if (counts_as_planned(accounting, job)) {
         accounting->planned++;
         accounting->planned_response += predicted - job->task.arrival;
@@ -28,6 +34,8 @@ void predictions_book(Accounting *accounting, const GsJob *job, double predicted
 /* Like the real responses, the planned ones stop at the horizon. */
 void predictions_cut_off(Accounting *accounting, const GsJob *job, double stop) {
     const double now = accounting_now(accounting);
+    if (job->mark != JOB_STARTED && !isnan(job->predicted))
+        book_promise(accounting, job, job->predicted);
     if (!counts_as_planned(accounting, job) ||
         accounting_user(accounting, job->task.user)->view.is_local)
         return;

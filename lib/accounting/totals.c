@@ -109,15 +109,15 @@ void accounting_book_completion(Accounting *accounting, const GsJob *job, double
 void accounting_book_cut_off(Accounting *accounting, const GsJob *job, double alone, double stop) {
     const double now = accounting_now(accounting);
     note_finish(accounting, now);
-    const bool starves = job->task.arrival < accounting->horizon / 2;
+    const bool starves = accounting_starves(accounting, job);
     if (starves)
         accounting->starved += job_members(job);
     if (!accounting->has_no_homes)
         accounts_note_end(accounting, job, !starves);
+    predictions_cut_off(accounting, job, stop);
     if (!accounting_measures(accounting, job))
         return;
     const int jobs = job_members(job);
-    predictions_cut_off(accounting, job, stop);
     const double start = job->mark == JOB_STARTED ? MIN(job->start, now) : now;
     const double slowdown = book_times(accounting, job, jobs, start, now, alone);
     /* One that is due at this very instant is not late yet, but cannot be in time. */

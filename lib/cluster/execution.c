@@ -165,10 +165,11 @@ double resource_halt(GsResource *resource, GsJob *job) {
 void resource_suspend(GsResource *resource, GsJob *job, double interval) {
     const double needed = resource_work(resource, job, job->length);
     const double done = resource_halt(resource, job);
+    JobDetail *detail = job_detail(job);
+    detail->has_run = true;
     const double saved = interval > 0 ? floor(gs_instant_end(done) / interval) * interval : done;
     if (saved == 0)
         return;
-    JobDetail *detail = job_detail(job);
     const double expected = resource_work(resource, job, job->task.length);
     detail->is_plain = false;
     detail->saved = MIN(1 - (1 - detail->saved) * (1 - saved / needed), 1 - 0x1p-52);

@@ -83,6 +83,7 @@ void machines_add_outage(Machines *machines, int first, int count, int change) {
         machine->outages += change;
         if (machine->outages != (change > 0))
             continue;
+        machine->failures += change > 0;
         const int unusable = change > 0 ? machine->span.pes : 0;
         machines->usable_pes -= unusable - machine->unusable;
         machine->unusable = unusable;

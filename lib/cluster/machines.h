@@ -21,6 +21,7 @@ typedef struct {
     int first_number; /* of its PEs on the whole platform, in the order declared */
     int group;        /* which gives its speed */
     int outages;      /* causes of failure add up */
+    int failures;     /* the times that it has gone down */
     int unusable;     /* PEs that are down, or have been drained */
     bool draining, is_written_off;
 } Machine;

@@ -63,7 +63,8 @@ GsMachineReading gs_resource_read_machine(GsResource *resource, int number) {
     const double left = decline.until - gs_resource_now(resource);
     const double health = left > 0 ? left / (decline.until - decline.from) : 1;
     return (GsMachineReading){machine_load(resource, &resource->machines.all[number]),
-                              health + draw_noise(resource, number)};
+                              health + draw_noise(resource, number),
+                              resource->machines.all[number].failures};
 }
 
 double gs_resource_read_progress(GsResource *resource, const GsJob *job) {

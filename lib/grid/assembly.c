@@ -19,6 +19,11 @@ static void tell_broker_of_start(GsResource *resource, GsJob *job) {
     grid->broker_type->started(grid, job, &grid->broker.context);
 }
 
+static void tell_broker_of_stop(GsResource *resource, const Change *change) {
+    GsGrid *grid = gs_resource_grid(resource);
+    grid->broker_type->stopped(grid, change->job, &grid->broker.context);
+}
+
 static void tell_broker_of_access(GsResource *resource) {
     GsGrid *grid = gs_resource_grid(resource);
     if (grid->broker_type->access_changed)
@@ -118,6 +123,9 @@ bool gs_grid_set_broker(GsGrid *grid, const GsItem *broker, GError **error) {
         return type_lacks_callback(broker->type, "take", error);
     grid->broker_type = type;
     grid->platform.client.started = type->started ? tell_broker_of_start : NULL;
+    if (type->stopped)
+        listeners_add(&grid->platform.listeners,
+                      &(Listener){{[ON_JOB_STOPPED] = tell_broker_of_stop}});
     const GsEnvironment environment = grid_environment_for(grid, "broker", type->name);
     return instance_start(&grid->broker, broker, &environment, error);
 }

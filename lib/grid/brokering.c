@@ -107,7 +107,7 @@ void gs_job_reject(GsGrid *grid, GsJob *job, const char *reason) {
         return;
     }
     grid->accounting.window.end = gs_grid_now(grid);
-    job_lose(grid, job, GS_JOB_REJECTED, reason);
+    job_lose(grid, job, job_has_run_before(job) ? GS_JOB_FAILED : GS_JOB_REJECTED, reason);
 }
 
 void gs_job_abort(GsGrid *grid, GsJob *job, const char *reason) {

@@ -6,6 +6,11 @@ static void record_try(GsGrid *grid, GsJob *job, const char *reason) {
     job_record(grid, job, reason, job_detail(job)->detail.spent);
 }
 
+/* A try that kept all of its work was no wait. */
+static void credit_try(const GsGrid *grid, GsJob *job) {
+    job_detail(job)->ran += fmax(gs_grid_now(grid) - job->start, 0);
+}
+
 static double checkpoint_interval(const GsUser *user) {
     return user->checkpoint > 0 ? user->checkpoint : G_MAXDOUBLE;
 }
@@ -32,7 +37,7 @@ bool client_preempt(GsResource *resource, GsJob *job, bool keeps_work) {
                      keeps_work ? 0 : checkpoint_interval(&grid_user(grid, job->task.user)->view));
     record_try(grid, job, "a job of higher priority preempted it");
     if (keeps_work)
-        job_detail(job)->ran += fmax(gs_resource_now(resource) - job->start, 0);
+        credit_try(grid, job);
     job->mark = JOB_UNMARKED;
     job->predicted = NAN;
     resource_enqueue(resource, job);
@@ -56,6 +61,7 @@ void gs_job_checkpoint_at_cost(GsGrid *grid, GsJob *job, double cost) {
     if (cost > 0)
         add_work(resource, job, cost);
     record_try(grid, job, "the broker took a checkpoint");
+    credit_try(grid, job);
     job_return_to_broker(grid, job);
 }
 

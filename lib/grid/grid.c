@@ -116,3 +116,9 @@ GsJob *gs_job_parent(const GsJob *job, int index) {
                          NULL);
     return job_vertex(job)->parents[index]->job;
 }
+
+int64_t gs_job_parent_id(const GsJob *job, int index) {
+    g_return_val_if_fail(job_vertex(job) && index >= 0 && index < job->task.detail->parent_count,
+                         -1);
+    return job_vertex(job)->parents[index]->id;
+}

@@ -30,6 +30,10 @@ bool gs_grid_measures(const GsGrid *grid, const GsJob *job) {
     return accounting_measures(&grid->accounting, job);
 }
 
+bool gs_grid_starves(const GsGrid *grid, const GsJob *job) {
+    return accounting_starves(&grid->accounting, job);
+}
+
 void gs_count(GsCounter *counter, const GsGrid *grid, double amount) {
     const GsWindow *window = &grid->accounting.window;
     const double now = gs_grid_now(grid);

@@ -141,7 +141,7 @@ static double time_alone(const GsGrid *grid, const GsJob *job) {
         return capacity_demand(&grid->platform, job, job->length).time;
     const GsResource *resource = grid_resource(grid, job->resource);
     return job_time_on(job, job->task.pes, job->length, resource) *
-           resource_occupancy(resource)->slowdown(job);
+           resource_penalty(resource, job) * resource_occupancy(resource)->slowdown(job);
 }
 
 /* For one that has started: when it gave up its PEs, or is expected to. */

@@ -17,7 +17,7 @@ typedef struct JobDetail {
     int members;
     int interruptions;
     double saved;            /* the share of its true length that a checkpoint has saved */
-    double ran;              /* seconds, in the tries that preemption suspended */
+    double ran;              /* seconds, in the tries that were suspended and lost no work */
     double committed;        /* what its plan has set aside from its user's budget */
     double expected_arrival; /* at the queue, when it last staged; or 0 */
     double predicted_work;   /* by its resource's predictor; or 0 */
@@ -39,6 +39,7 @@ typedef struct JobDetail {
     bool may_start_early; /* of its named start */
     bool is_plain;        /* known to take its length over the MIPS anywhere, with no work saved */
     bool kill;
+    bool has_run; /* in an earlier try */
     bool has_recorded_wait;
     bool lacks_estimate; /* noted only for observers */
     uint8_t failure;     /* a GsFailure */
@@ -113,6 +114,10 @@ JobDetail *job_ensure_detail(GsJob *job);
 
 static inline int job_members(const GsJob *job) {
     return G_UNLIKELY(job->task.detail) ? job_detail(job)->members : 1;
+}
+
+static inline bool job_has_run_before(const GsJob *job) {
+    return job->task.detail && job_detail(job)->has_run;
 }
 
 static inline int job_submitter(const GsJob *job) {

@@ -13,7 +13,8 @@ static const GsMetricInfo job_definitions[] = {
     {"cut_off", "jobs cut off", "", GS_BETTER_LESS,
      "With a horizon: the jobs that were unfinished at it, or 0 if all of those were stuck"},
     {"starved", "jobs starved", "", GS_BETTER_LESS,
-     "With a horizon: the jobs that arrived in the first half of the run and did not end. They "
+     "With a horizon: the jobs that it cut off, though they arrived in the first half of the time "
+     "from the first submission to it. They "
      "count as lost"},
     {"makespan", "makespan", "s", GS_BETTER_LESS,
      "The last completion or failure, or the horizon if it cut off a job, less the first "
@@ -24,17 +25,19 @@ static const GsMetricInfo job_definitions[] = {
      "fastest PEs from their arrivals on. A batch of ETC rows gets the matrix's bound"},
     {"mean_wait", "mean wait", "s", GS_BETTER_LESS,
      "The mean of start less submission. For a job that restarted, its last start counts, less any "
-     "time that it ran before it was suspended"},
+     "time that it ran before a preemption or a broker's checkpoint suspended it"},
     {"max_wait", "longest wait", "s", GS_BETTER_LESS,
-     "The longest time from a job's submission to its start"},
+     "The longest wait of any job, as mean_wait counts it"},
     {"mean_response", "mean response", "s", GS_BETTER_LESS,
      "The mean time from a job's submission to its finish. A job with output finishes when that is "
      "home"},
     {"max_response", "longest response", "s", GS_BETTER_LESS,
      "The longest time from a job's submission to its finish"},
     {"mean_bounded_slowdown", "mean bounded slowdown", "", GS_BETTER_LESS,
-     "The mean of max(1, response / max(t, 10 s)), where t is the job's time alone on its PEs"},
-    {"utilisation", "utilisation", "", GS_BETTER_MORE, "Busy PE time over available PE time"},
+     "The mean of max(1, response / max(t, 10 s)), where t is the job's time alone on its PEs at "
+     "their full speed"},
+    {"utilisation", "utilisation", "", GS_BETTER_MORE,
+     "Busy PE time over available PE time. A PE that a job holds is busy while its machine boots"},
     {"deadline_misses", "deadline misses", "", GS_BETTER_LESS,
      "Jobs that completed late, were lost with a deadline, or were cut off once it had come"},
     {"deadline_delay", "deadline delay", "s", GS_BETTER_LESS,
@@ -44,7 +47,7 @@ static const GsMetricInfo job_definitions[] = {
     {"budget_overrun", "budget overrun", "", GS_BETTER_LESS,
      "With budgets: the sum of what was spent past them"},
     {"restarts", "restarts", "", GS_BETTER_LESS,
-     "With failures: the new tries of interrupted jobs"},
+     "With failures: how often a job was interrupted and had a try left"},
     {"preemptions", "preemptions", "", GS_BETTER_LESS,
      "With a policy that has preempt: how often a running job had to give way"},
     {"workflow_response", "workflow response", "s", GS_BETTER_LESS,
@@ -122,7 +125,7 @@ static const GsMetricInfo party_definitions[] = {
     {"max_owner_utilisation", "highest owner's utilisation", "", GS_BETTER_NEITHER,
      "The highest of the resources' utilisations"},
     {"away_share", "share of jobs run away from home", "", GS_BETTER_NEITHER,
-     "Of the completed jobs, those that ran away from home"},
+     "Of the completed jobs, those that ran away from home. A user with no home is always away"},
     {"response:USER", "mean response of USER", "s", GS_BETTER_LESS,
      "One user's mean response, in a grid of up to 32 users and 32 resources"},
     {"served:USER", "served jobs of USER", "", GS_BETTER_MORE,
@@ -139,10 +142,9 @@ static const GsMetricInfo central_definitions[] = {
     {"mean_batch", "mean batch", "", GS_BETTER_NEITHER, "Tasks for each call of the scheduler"},
     {"predicted_makespan", "predicted makespan", "s", GS_BETTER_LESS,
      "The makespan, from each job's completion as predicted at its last assignment before it "
-     "started"},
+     "first started. A horizon does not cut it, and jobs that no scheduler placed are left out"},
     {"predicted_deadline_delay", "predicted deadline delay", "s", GS_BETTER_LESS,
-     "The deadline delay, from each job's completion as predicted at its last assignment before it "
-     "started"},
+     "The deadline delay, from the same predictions"},
     {0},
 };
 
@@ -155,7 +157,8 @@ static const GsMetricInfo load_definitions[] = {
     {"utilisation_spread", "spread of utilisations", "", GS_BETTER_LESS,
      "The standard deviation of the resources' utilisations"},
     {"handovers", "handovers", "", GS_BETTER_NEITHER,
-     "Moves out of a queue: of a lot to idle PEs in the market, of a job to another host in "
+     "Moves out of a queue: of a lot to idle PEs in the market, of a job or part of an array to "
+     "another host in "
      "gridway"},
     {0},
 };

@@ -83,7 +83,7 @@ static Process *find_process(Trace *trace, const char *name) {
     return process;
 }
 
-/* The lane that became free last. As jobs come in order of their ends, that needs the fewest. */
+/* The lane that became free last. That needs the fewest where jobs come in order of their ends. */
 static int take_lane(Trace *trace, Process *process, int64_t start, int64_t end) {
     GTreeNode *node = g_tree_lower_bound(process->lanes, &(Lane){start, 0});
     Lane *lane = node ? g_tree_node_key(node) : g_new(Lane, 1);

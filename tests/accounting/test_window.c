@@ -134,7 +134,36 @@ static void instances_are_counted_from_the_first_submission(void) {
     CU_ASSERT(outcome_metric(outcome, "mean_instances") >= 1);
 }
 
-TEST_MAIN(TEST(a_stuck_job_is_not_cut_off_by_a_horizon), TEST(a_stuck_job_changes_no_other_metric),
+/* Ten jobs of 100 s arrive at 1,000 s, each due 50 s later. Two of them complete. */
+static void a_horizon_cuts_off_jobs_and_not_their_predictions(void) {
+    g_autoptr(Outcome) outcome = simulate(
+        "<scenario horizon='1250'><resource><machine mips='1'/></resource><user "
+        "deadline='1050'><generate start='1000' count='10' length='100'/></user></scenario>");
+    ASSERT_CLOSE(outcome_metric(outcome, "starved"), 8, 0);
+    ASSERT_CLOSE(outcome_metric(outcome, "predicted_makespan"), 1000, 1e-12);
+    ASSERT_CLOSE(outcome_metric(outcome, "predicted_deadline_delay"), 5000, 1e-12);
+}
+
+static void a_penalty_is_no_slowdown_of_a_job_that_is_cut_off(void) {
+    g_autoptr(Outcome) outcome =
+        simulate("<scenario horizon='120'><resource><machine mips='1'/></resource>"
+                 "<resource join='1e6'><machine mips='1' kind='k'/></resource>"
+                 "<user prefers='k' penalty='2'><generate length='100'/></user></scenario>");
+    ASSERT_CLOSE(outcome_metric(outcome, "mean_bounded_slowdown"), 1, 0);
+}
+
+static void a_peak_that_ends_with_the_warm_up_is_left_out(void) {
+    g_autoptr(Outcome) outcome =
+        simulate("<scenario warm-up='100'><resource><machine pes='4' mips='1' gpus='4'/></resource>"
+                 "<user><generate length='100' gpus='4'/>"
+                 "<generate start='100' length='100' gpus='1'/></user></scenario>");
+    ASSERT_CLOSE(outcome_metric(outcome, "peak_gpu_utilisation"), 0.25, 0);
+}
+
+TEST_MAIN(TEST(a_horizon_cuts_off_jobs_and_not_their_predictions),
+          TEST(a_penalty_is_no_slowdown_of_a_job_that_is_cut_off),
+          TEST(a_peak_that_ends_with_the_warm_up_is_left_out),
+          TEST(a_stuck_job_is_not_cut_off_by_a_horizon), TEST(a_stuck_job_changes_no_other_metric),
           TEST(a_job_waits_for_what_will_come_back), TEST(owners_are_metered_over_the_window),
           TEST(brokers_leave_out_the_warm_up),
           TEST(instances_are_counted_from_the_first_submission))

@@ -144,7 +144,22 @@ static void an_exclusive_job_is_not_left_in_too_small_a_slot(void) {
         "length='10000' exclusive='true'/></user><broker type='negotiation' max-instances='2'/>");
 }
 
-TEST_MAIN(TEST(trial_plans_know_where_the_gpus_are),
+#define INTERRUPTED "<resource><machine mips='1'/><down from='10' until='20'/></resource>"
+
+static void a_job_that_starts_again_keeps_its_first_prediction(void) {
+    const char *elements = INTERRUPTED "<user deadline='50'><generate length='100'/></user>";
+    ASSERT_METRIC("predicted_makespan", 100, elements);
+    ASSERT_METRIC("predicted_deadline_delay", 50, elements);
+}
+
+static void a_job_that_has_run_is_never_rejected(void) {
+    ASSERT_METRIC("failed", 1,
+                  INTERRUPTED "<user deadline='110'><generate length='100'/></user>"
+                              "<broker scheduler='cost'/>");
+}
+
+TEST_MAIN(TEST(a_job_that_starts_again_keeps_its_first_prediction),
+          TEST(a_job_that_has_run_is_never_rejected), TEST(trial_plans_know_where_the_gpus_are),
           TEST(an_exclusive_job_is_not_left_in_too_small_a_slot),
           TEST(every_search_weighs_transfers), TEST(heft_never_waits_without_cause),
           TEST(budgets_allow_for_slow_pes_and_lost_work), TEST(a_checkpoint_uses_up_the_estimate),

@@ -58,6 +58,7 @@ static void a_checkpoint_saves_a_job_from_a_gradual_failure_only(void) {
     const char *rule = "<rule reading='health' below='0.5' action='checkpoint'/>";
     g_autoptr(Outcome) saved = run_market(FAILING("1"), "", rule);
     ASSERT_RAN(saved, 0, 3600, 6060);
+    ASSERT_CLOSE(outcome_metric(saved, "mean_wait"), 0, 0);
     CU_ASSERT(outcome_metric(saved, "restarts") == 0 && outcome_metric(saved, "checkpoints") == 1);
     g_autoptr(Outcome) sudden = run_market(FAILING("0"), "", rule);
     ASSERT_RAN(sudden, 0, 5000, 11000);
@@ -88,6 +89,17 @@ static void a_false_alarm_drains_a_sound_machine(void) {
     CU_ASSERT(outcome_metric(outcome, "drains") == 1 && outcome_metric(outcome, "restarts") == 0);
     ASSERT_CLOSE(outcome_metric(outcome, "false_alarms"), 1, 0);
     ASSERT_CLOSE(market_metric(world, "monitoring='false'", rule, "makespan"), 4000, 0);
+}
+
+/* The machine is down from 5,000 s to 5,001 s, which no sample sees. */
+static void a_short_failure_is_no_false_alarm(void) {
+    g_autoptr(Outcome) outcome = run_market(
+        "<resource sensor-noise='0'><machine mips='1'><failures uptime='5000' downtime='1' "
+        "gradual='1' decline='3000'/></machine></resource><user><generate length='4000'/></user>",
+        "", "<rule reading='health' below='0.5' action='checkpoint' hold='600'/>");
+    ASSERT_RAN(outcome, 0, 5400, 5860);
+    CU_ASSERT(outcome_metric(outcome, "drains") == 1 &&
+              outcome_metric(outcome, "false_alarms") == 0);
 }
 
 /* The slope is -1.2 an hour once the window's three samples all lie in the decline. */
@@ -262,9 +274,9 @@ TEST_MAIN(
     TEST(a_flow_is_sold_in_lots_at_second_prices), TEST(agents_correct_a_users_estimates),
     TEST(an_idle_partner_takes_over_a_queued_lot),
     TEST(a_checkpoint_saves_a_job_from_a_gradual_failure_only), TEST(a_checkpoint_costs_run_time),
-    TEST(a_false_alarm_drains_a_sound_machine), TEST(a_trend_fires_before_a_threshold),
-    TEST(an_alert_only_tells_and_a_kind_narrows_a_rule), TEST(a_drain_is_lifted_after_its_hold),
-    TEST(a_rule_that_always_fires_cannot_stop_the_work),
+    TEST(a_false_alarm_drains_a_sound_machine), TEST(a_short_failure_is_no_false_alarm),
+    TEST(a_trend_fires_before_a_threshold), TEST(an_alert_only_tells_and_a_kind_narrows_a_rule),
+    TEST(a_drain_is_lifted_after_its_hold), TEST(a_rule_that_always_fires_cannot_stop_the_work),
     TEST(jobs_are_steered_from_where_they_run_badly), TEST(looking_ahead_leaves_the_run_untouched),
     TEST(a_long_backlog_is_simulated_less_often), TEST(the_control_agent_follows_its_criteria),
     TEST(both_brokers_account_for_every_job_in_a_rough_world), TEST(mistakes_are_named))

@@ -110,6 +110,7 @@ typedef struct {
     void (*accepted)(Discovery *discovery, int agent, Request *request);
     /* For loading memory early: hears the agents that will be drawn for the next requests. */
     void (*expect)(const Discovery *discovery, const int *entries);
+    void (*sent)(Discovery *discovery, int from, int to); /* a message from one agent to another */
 } Coordination;
 
 /* It stands first in a broker's state. */

@@ -60,8 +60,11 @@ void message_send(Message *message, int from, int to) {
     }
     const bool scouts = message->request && message->request->is_scout;
     gs_count(&discovery->sent[scouts ? TRAFFIC_SCOUTING : message->type->traffic], grid, 1);
-    if (from != USER)
-        gs_count(&discovery->agents[from].load, discovery->grid, 1);
+    if (from == USER)
+        return;
+    gs_count(&discovery->agents[from].load, discovery->grid, 1);
+    if (discovery->coordination->sent)
+        discovery->coordination->sent(discovery, from, to);
 }
 
 void discovery_send(Discovery *discovery, const MessageType *type, Request *request, int from,
