@@ -17,6 +17,13 @@ GS_BEGIN_DECLS
  * minimum, and is rounded up if all times are whole numbers. */
 double gs_lower_bound(const double *times, int tasks, int machines);
 
+typedef struct {
+    double value;  /* gs_lower_bound's */
+    double linear; /* the linear program's alone, to about six digits and never above it */
+} GsQuickBound;
+
+GsQuickBound gs_quick_bound(const double *times, int tasks, int machines);
+
 /* Where times have too many digits to be summed exactly, a makespan this close to a bound,
  * relatively, meets it. */
 #define GS_BOUND_TOLERANCE 1e-9
@@ -39,6 +46,9 @@ bool gs_bound_refine(GsBound *bound);
 /* Valid after any number of steps. It bounds the last completion of a task, so the ready time of
  * a machine that gets no task does not count. */
 double gs_bound_value(const GsBound *bound);
+
+/* The part of that which the weights give, with no rounding up. */
+double gs_bound_linear(const GsBound *bound);
 
 /* The best weights so far, one for each machine. They are positive and sum to 1. */
 const double *gs_bound_weights(const GsBound *bound);

@@ -250,6 +250,10 @@ double gs_bound_value(const GsBound *bound) {
     return MAX(level, bound->longest_task);
 }
 
+double gs_bound_linear(const GsBound *bound) {
+    return bound->best_level;
+}
+
 const double *gs_bound_weights(const GsBound *bound) {
     return bound->best_weights;
 }
@@ -258,11 +262,15 @@ uint64_t gs_bound_work(const GsBound *bound) {
     return bound->split.work;
 }
 
-double gs_lower_bound(const double *times, int tasks, int machines) {
+GsQuickBound gs_quick_bound(const double *times, int tasks, int machines) {
     g_autoptr(GsBound) bound = gs_bound_new(times, NULL, tasks, machines);
     while (gs_bound_refine(bound)) {
     }
-    return gs_bound_value(bound);
+    return (GsQuickBound){gs_bound_value(bound), gs_bound_linear(bound)};
+}
+
+double gs_lower_bound(const double *times, int tasks, int machines) {
+    return gs_quick_bound(times, tasks, machines).value;
 }
 
 bool gs_meets_bound(const double *times, int tasks, int machines, double makespan, double bound) {

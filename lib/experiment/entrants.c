@@ -4,6 +4,8 @@
 
 #include <gridspan/text.h>
 
+#define FAIR_OVERSPENDING 1.05
+
 typedef struct {
     const GsComparison *comparison;
     char **names;      /* of the parameters */
@@ -57,6 +59,15 @@ double item_evaluations(const GsItem *item) {
                        ? gs_params_number(item->params, param->name)
                        : INFINITY;
     return NAN;
+}
+
+void item_note_overspending(const GsItem *item, double work, GsMetrics *metrics) {
+    const double budget = item_evaluations(item);
+    if (budget > 0 && work > FAIR_OVERSPENDING * budget)
+        gs_metrics_note(metrics,
+                        "Its last step took it %.0f%% past its budget of evaluations, which "
+                        "favours it over other searches. A larger budget evens that out.",
+                        100 * (work / budget - 1));
 }
 
 /* Its label tells it from the others of its sweep, and does not repeat the common budget. */

@@ -19,3 +19,6 @@ GPtrArray *entrants_new(const GsComparison *comparison, const char *list, GError
 
 /* A scheduler's budget: infinite if none is set, and NAN if it takes none. */
 double item_evaluations(const GsItem *item);
+
+/* A search ends the step under way, which a small budget makes an advantage. */
+void item_note_overspending(const GsItem *item, double work, GsMetrics *metrics);

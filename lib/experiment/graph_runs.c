@@ -2,6 +2,7 @@
 
 #include "lib/base/csv.h"
 #include "lib/experiment/balance.h"
+#include "lib/experiment/entrants.h"
 #include "lib/experiment/experiment.h"
 #include "lib/report/watch.h"
 #include "lib/results/bounds.h"
@@ -85,6 +86,13 @@ static bool check_schedule(const GsTaskGraph *graph, const GsSlot *schedule, dou
            gs_run_error(error, "the scheduler gave a lower bound above its own makespan");
 }
 
+/* A limit is for one batch, and each task may come in a batch of its own. */
+static void share_budget(GsBudget *budget, double evaluations, int tasks) {
+    budget->seconds /= tasks;
+    if (evaluations > 0 && isfinite(evaluations))
+        budget->work = (uint64_t)ceil(evaluations / tasks);
+}
+
 GsMetrics *graph_run(GraphRun *run, Instance *instance, GError **error) {
     const GsTaskGraph *graph = instance->graph;
     const unsigned traits = ((const GsSchedulerType *)run->scheduler->type)->traits;
@@ -96,15 +104,15 @@ GsMetrics *graph_run(GraphRun *run, Instance *instance, GError **error) {
     run->environment.progress = (GsProgress){.improved = convergence ? note_improvement : NULL,
                                              .data = &findings,
                                              .bounded = sees_all ? note_bound : NULL};
-    /* A limit is for one batch, and each task may come in a batch of its own. */
-    run->environment.budget.seconds /= sees_all ? 1 : graph->tasks;
+    if (!sees_all)
+        share_budget(&run->environment.budget, item_evaluations(run->scheduler), graph->tasks);
     uint64_t work = 0;
     const double start = experiment_clock();
     g_autofree GsSlot *schedule = make_schedule(run, graph, traits, &work, error);
     const double seconds = experiment_clock() - start;
     if (!schedule || !check_schedule(graph, schedule, findings.bound, error))
         return NULL;
-    const double linear = instance_quick_bound(instance);
+    const double linear = instance_quick_bound(instance).linear;
     const double bound = fmax(findings.bound, instance_graph_bound(instance, false));
     const bool is_settled = gs_task_graph_meets(gs_task_graph_makespan(graph, schedule), bound);
     g_autoptr(GsMetrics) metrics = gs_measure_graph_schedule(
@@ -114,6 +122,7 @@ GsMetrics *graph_run(GraphRun *run, Instance *instance, GError **error) {
         gs_metrics_set(metrics, "proved_bound", findings.bound);
     gs_metrics_set(metrics, "work", (double)work);
     gs_metrics_set(metrics, "seconds", seconds);
+    item_note_overspending(run->scheduler, (double)work, metrics);
     return !run->draft || save_files(run, graph, schedule, convergence, error)
                ? g_steal_pointer(&metrics)
                : NULL;

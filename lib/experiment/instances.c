@@ -76,7 +76,7 @@ static Instance *add_instance(Instances *instances, char *name, const char *clas
     Instance *instance = g_new0(Instance, 1);
     instance->name = name;
     instance->class_name = class_name;
-    instance->best_published = instance->bound.linear = NAN;
+    instance->best_published = instance->bound.quick.value = NAN;
     instance->graph_bounds[0] = instance->graph_bounds[1] = NAN;
     g_mutex_init(&instance->lock);
     g_mutex_init(&instance->bound_lock);
@@ -335,7 +335,7 @@ void instances_release(Instances *instances, int index) {
 
 static MatrixBound find_bound(Instance *instance, bool is_tight, bool wants_proof) {
     g_mutex_lock(&instance->bound_lock);
-    if (isnan(instance->bound.linear) || (is_tight && !instance->is_tightened))
+    if (isnan(instance->bound.quick.value) || (is_tight && !instance->is_tightened))
         instance->bound = matrix_bound_find(instance->matrix, is_tight, wants_proof);
     instance->is_tightened |= is_tight;
     const MatrixBound bound = instance->bound;
@@ -343,11 +343,11 @@ static MatrixBound find_bound(Instance *instance, bool is_tight, bool wants_proo
     return bound;
 }
 
-double instance_quick_bound(Instance *instance) {
+GsQuickBound instance_quick_bound(Instance *instance) {
     if (!instance->graph)
-        return find_bound(instance, false, false).linear;
+        return find_bound(instance, false, false).quick;
     instance_graph_bound(instance, false);
-    return instance->bound.linear;
+    return instance->bound.quick;
 }
 
 double instance_graph_bound(Instance *instance, bool is_tight) {
@@ -355,8 +355,8 @@ double instance_graph_bound(Instance *instance, bool is_tight) {
     double *bounds = instance->graph_bounds;
     g_mutex_lock(&instance->bound_lock);
     if (isnan(bounds[0])) {
-        instance->bound.linear = gs_lower_bound(graph->times, graph->tasks, graph->machines);
-        bounds[0] = fmax(instance->bound.linear, gs_task_graph_bound(graph));
+        instance->bound.quick = gs_quick_bound(graph->times, graph->tasks, graph->machines);
+        bounds[0] = fmax(instance->bound.quick.value, gs_task_graph_bound(graph));
     }
     if (is_tight && isnan(bounds[1]))
         bounds[1] = gs_task_graph_tighten(graph, bounds[0]);

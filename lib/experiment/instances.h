@@ -43,9 +43,8 @@ Instance *instances_at(const Instances *instances, int index);
 bool instances_acquire(Instances *instances, int index, GError **error);
 void instances_release(Instances *instances, int index);
 
-/* Of an acquired instance. The linear program's alone, or else the tight bound, whose proof the
- * instance owns. */
-double instance_quick_bound(Instance *instance);
+/* Of an acquired instance. The instance owns the tight bound's proof. */
+GsQuickBound instance_quick_bound(Instance *instance);
 MatrixBound instance_tight_bound(Instance *instance, bool wants_proof);
 
 /* Of a graph, with its edges. */

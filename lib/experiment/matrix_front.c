@@ -87,7 +87,7 @@ bool aims_have_metric(const Aims *aims, const char *metric) {
 static double add_bound(const GsObjective *objective, Instance *instance, GsMetrics *metrics) {
     const Bounded *bounded = find_bounded(objective->name);
     if (bounded == &bounded_makespan)
-        return instance_quick_bound(instance);
+        return instance_quick_bound(instance).value;
     const ObjectiveBound bound = instance_objective_bound(instance, objective);
     set_gap_metrics(metrics, bounded, bound.value);
     if (bound.is_cut_short) {

@@ -17,8 +17,6 @@
 #include <gridspan/text.h>
 #include <inttypes.h>
 
-#define FAIR_OVERSPENDING 1.05
-
 #define DEFAULT_HEURISTICS "olb,met,mct,min-min,max-min,sufferage"
 #define LIST_HEURISTICS "heft,cpop,peft"
 
@@ -114,8 +112,8 @@ static void complete_bound(Findings *findings, Instance *instance, bool is_tight
             own->proof = shared.proof ? g_bytes_ref(shared.proof) : NULL;
         }
     }
-    own->linear = instance_quick_bound(instance);
-    own->value = MAX(own->value, own->linear);
+    own->quick = instance_quick_bound(instance);
+    own->value = MAX(own->value, own->quick.value);
 }
 
 static bool save_proof(const char *draft, GBytes *proof, GError **error) {
@@ -189,16 +187,6 @@ static bool schedule_graph(GsExperiment *experiment, Instance *instance, GsRun *
     return (run->metrics = graph_run(&graph, instance, error));
 }
 
-/* A search ends the step under way, which a small budget makes an advantage. */
-static void note_overspending(GsMetrics *metrics, const GsItem *item, double work) {
-    const double budget = item_evaluations(item);
-    if (budget > 0 && work > FAIR_OVERSPENDING * budget)
-        gs_metrics_note(metrics,
-                        "Its last step took it %.0f%% past its budget of evaluations, which "
-                        "favours it over other searches. A larger budget evens that out.",
-                        100 * (work / budget - 1));
-}
-
 static bool map_instance(GsExperiment *experiment, Instance *instance, GsRun *run,
                          const char *draft, GError **error) {
     const Comparison *state = experiment->state;
@@ -224,7 +212,7 @@ static bool map_instance(GsExperiment *experiment, Instance *instance, GsRun *ru
         return false;
     const double seconds = experiment_clock() - start - findings.proof_seconds;
     complete_bound(&findings, instance, state->is_tight, draft != NULL);
-    run->metrics = gs_measure_schedule(matrix, schedule, findings.bound.linear,
+    run->metrics = gs_measure_schedule(matrix, schedule, findings.bound.quick.linear,
                                        findings.bound.value, instance->best_published);
     if (!isnan(findings.proved))
         gs_metrics_set(run->metrics, "proved_bound", findings.proved);
@@ -237,7 +225,7 @@ static bool map_instance(GsExperiment *experiment, Instance *instance, GsRun *ru
     if (remark && !findings.front && gs_metrics_get(run->metrics, "optimal") != 1)
         gs_metrics_note(run->metrics, "%s", remark);
     gs_metrics_set(run->metrics, "work", (double)gs_scheduler_work(scheduler));
-    note_overspending(run->metrics, item, (double)gs_scheduler_work(scheduler));
+    item_note_overspending(item, (double)gs_scheduler_work(scheduler), run->metrics);
     gs_metrics_set(run->metrics, "seconds", seconds);
     return !draft ||
            (save_files(draft, instance, schedule, &findings, error) &&

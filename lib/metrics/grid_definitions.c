@@ -59,7 +59,8 @@ static const GsMetricInfo job_definitions[] = {
      "With a recorded trace: the work of all jobs, over what the grid could do from the first "
      "arrival, or the warm-up, to the last"},
     {"skipped_records", "records skipped", "", GS_BETTER_NEITHER,
-     "With a recorded trace: the records that could not be replayed, in the whole of each file"},
+     "With a recorded trace: the records that could not be replayed, in the whole file of each "
+     "<trace>. Two that read one file both count them"},
     {"events", "events", "", GS_BETTER_LESS, "Events that the simulation's kernel handled"},
     {"seconds", "wall time", "s", GS_BETTER_LESS, "What the simulation took"},
     {0},

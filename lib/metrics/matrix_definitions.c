@@ -18,7 +18,7 @@ static const GsMetricInfo matrix_definitions[] = {
      "1 if this schedule is proved optimal, and otherwise 0"},
     {"lp_bound", "LP bound", "", GS_BETTER_NEITHER,
      "The bound of the linear program in which tasks may be split, which the literature's gaps "
-     "use. It ignores a graph's edges"},
+     "use. It is right to about six digits. It ignores a graph's edges"},
     {"proved_bound", "proved bound", "", GS_BETTER_NEITHER,
      "The bound that this run's scheduler proved itself, as exact and graph-search do"},
     {"best_published", "best published makespan", "", GS_BETTER_NEITHER,
@@ -38,7 +38,8 @@ static const GsMetricInfo matrix_definitions[] = {
     {"energy", "energy", "J", GS_BETTER_LESS,
      "With --busy-power: what all machines draw up to the makespan, if times are seconds"},
     {"energy_bound", "least energy", "J", GS_BETTER_NEITHER,
-     "With --metric energy or a front of energy: the linear program's least energy"},
+     "With --metric energy or a front of energy: the linear program's least energy, with a "
+     "makespan of at least the quick bound"},
     {"energy_gap_percent", "gap to the least energy", "%", GS_BETTER_LESS,
      "The energy less its bound, over that bound"},
     {"hypervolume", "hypervolume", "", GS_BETTER_MORE,
@@ -56,8 +57,9 @@ static const GsMetricInfo matrix_definitions[] = {
      "With --front makespan,energy: each point of the lower front has a schedule on the run's "
      "front that is at most this much worse in both"},
     {"work", "evaluations", "", GS_BETTER_LESS,
-     "Evaluations that a search spent. Given as evaluations=, it replays a run that a time limit "
-     "ended"},
+     "Evaluations that a search spent. Given as evaluations=, it replays most runs that a time "
+     "limit "
+     "ended; see the manual's page on searches"},
     {"seconds", "wall time", "s", GS_BETTER_LESS,
      "What the scheduler took, without reading the file or computing the bound"},
     {0},

@@ -8,7 +8,7 @@ const Bounded bounded_makespan = {"makespan", "lower_bound", "gap_percent", NULL
 
 static const Bounded others[] = {
     {"flowtime", "flowtime_bound", "flowtime_gap_percent", "the least flowtime"},
-    {"energy", "energy_bound", "energy_gap_percent", "the linear program's least energy"},
+    {"energy", "energy_bound", "energy_gap_percent", "from the linear program"},
 };
 
 /* Their sums are not exact, so a value this close to its bound, relatively, meets it. */

@@ -314,7 +314,7 @@ static double latency_of(const GsNetwork *network, const int *arcs, int hops) {
 static void check_route(Graph *graph, const int *nodes, int hops) {
     const guint start = graph->detours->len;
     g_array_append_vals(graph->detours, (int[]){nodes[0], nodes[hops], hops}, 3);
-    GsRoute quickest;
+    GsRoute quickest = {0};
     bool is_quickest =
         gs_network_route(graph->network, nodes[0], nodes[hops], &quickest) && quickest.hops == hops;
     for (int hop = 0; hop < hops; hop++) {
@@ -327,8 +327,9 @@ static void check_route(Graph *graph, const int *nodes, int hops) {
         g_array_set_size(graph->detours, start);
     else
         graph->has_slow_route |=
+            quickest.hops != hops ||
             latency_of(graph->network, &g_array_index(graph->detours, int, start + 3), hops) >
-            gs_network_reach(graph->network, nodes[0], nodes[hops]).latency * (1 + 1e-9);
+                gs_network_reach(graph->network, nodes[0], nodes[hops]).latency * (1 + 1e-9);
 }
 
 static void *read_graph(const char *path, const void *options G_GNUC_UNUSED, GError **error) {

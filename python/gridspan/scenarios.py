@@ -22,6 +22,13 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+def machines_text(machines: object) -> str:
+    """A count, or speeds. A lone speed keeps its comma, or it would be taken for a count."""
+    text = as_text(machines)
+    is_list = isinstance(machines, Iterable) and not isinstance(machines, (str, bytes))
+    return f"{text}," if is_list and "," not in text else text
+
+
 def _attributes(values: dict[str, object]) -> dict[str, str]:
     return {name.rstrip("_").replace("_", "-"): as_text(value) for name, value in values.items() if value is not None}
 

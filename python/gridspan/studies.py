@@ -17,7 +17,7 @@ from .errors import InputError
 from .hosting import PACKAGE, describe
 from .plugins import Plugin, scheduler
 from .results import Result
-from .scenarios import Scenario, ScenarioLike, as_text, source_of
+from .scenarios import Scenario, ScenarioLike, as_text, machines_text, source_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -88,7 +88,8 @@ class _Request:
             if name.startswith("help") or name in ("format", "h"):
                 raise TypeError(f"{self.command}() takes no argument '{name}'")
             if value is not None and value is not False:
-                words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={as_text(value)}"))
+                text = machines_text(value) if name == "machines" else as_text(value)
+                words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={text}"))
         return tuple(map(os.fsencode, [*words, "--", *self.operands]))
 
     def perform(self) -> Result:
@@ -238,7 +239,7 @@ def read_matrix(
     path: FilePath, *, shape: tuple[int, int] = (0, 0), transpose: bool = False, machines: object = None
 ) -> NDArray[np.float64]:
     """Reads an ETC matrix as `compare` does."""
-    speeds = None if machines is None else as_text(machines)
+    speeds = None if machines is None else machines_text(machines)
     return _engine.read_matrix(os.fsencode(path), *shape, transpose, speeds).copy()
 
 

@@ -80,6 +80,7 @@ class Studies(Case):
         self.assertEqual(list(zip(named["instance"], named["makespan"], strict=True)), [("a", 3), ("b", 3)])
         self.assertEqual(gridspan.compare([4, 3, 2, 2], "max-min", machines=2)["makespan"][0], 6)
         self.assertEqual(gridspan.compare([2, 8], "max-min", machines=[1, 4])["makespan"][0], 2)
+        self.assertEqual(gridspan.compare([2, 8], "max-min", machines=[5])["makespan"][0], 2)
         drawn = self.command("generate", "etc", "--class", "u_c_lolo", "--shape", "4x2", "--seed", 7)
         self.assertEqual(gridspan.draw_matrix("u_c_lolo", (4, 2), seed=7).ravel().tolist(),
                          list(map(float, drawn.split()[2:])))

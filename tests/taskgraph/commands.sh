@@ -5,7 +5,7 @@ source "$(dirname "$0")/../command/common.bash"
 printf 'id,length,parents\na,1,\nb,4,a=2\nc,4,a=1\nd,1,b=1 c=3\n' >diamond.csv
 gridspan compare diamond.csv --machines 2 --format csv --out saved
 same "$(column scheduler)" "heft cpop peft graph-search"
-same "$(column lower_bound) / $(column lp_bound)" "7 7 7 7 / 5 5 5 5"
+same "$(column lower_bound) / $(printf '%.5g ' $(column lp_bound))" "7 7 7 7 / 5 5 5 5 "
 gridspan verify diamond.csv saved/run-4/schedule.csv --machines 2 --format csv
 same "$(column makespan) $(column optimal) $(column speedup) $(column slr)" "7 1 1.4285714285714286 1.1666666666666667"
 holds saved/report.html "Schedulers on task graphs" "Task d on machine"
@@ -59,3 +59,7 @@ gridspan compare gauss.csv --scheduler graph-search --time-limit 30ms --format c
 timed="$(column makespan) $(column flowtime)"
 gridspan compare gauss.csv --scheduler "graph-search:evaluations=$(column work)" --format csv
 same "$(column makespan) $(column flowtime)" "$timed"
+
+# A search that gets the tasks in batches has one budget for them all.
+gridspan compare gauss.csv --scheduler ga --evaluations 1e6 --format csv
+[ "$(column work)" -le 1050000 ] || fail "ga spent $(column work) evaluations"

@@ -42,8 +42,8 @@ static bool print_conclusion(double proved, double makespan, bool optimal, GErro
 
 static GsMetrics *measure(const GsEtc *matrix, const int *schedule, double proved) {
     const GsPublicInstance *known = gs_etc_identify(matrix);
-    const double lp_bound = gs_lower_bound(matrix->times, matrix->tasks, matrix->machines);
-    return gs_measure_schedule(matrix, schedule, lp_bound, MAX(proved, lp_bound),
+    const GsQuickBound quick = gs_quick_bound(matrix->times, matrix->tasks, matrix->machines);
+    return gs_measure_schedule(matrix, schedule, quick.linear, MAX(proved, quick.value),
                                known ? known->best_published : NAN);
 }
 
@@ -79,9 +79,10 @@ static bool verify_graph(const Invocation *invocation, GsEtcLayout layout, GsFor
         graph ? gs_task_graph_read_schedule(graph, invocation->operands[1], error) : NULL;
     if (!schedule)
         return false;
-    const double lp_bound = gs_lower_bound(graph->times, graph->tasks, graph->machines);
-    const double bound = gs_task_graph_tighten(graph, fmax(lp_bound, gs_task_graph_bound(graph)));
-    g_autoptr(GsMetrics) metrics = gs_measure_graph_schedule(graph, schedule, lp_bound, bound);
+    const GsQuickBound quick = gs_quick_bound(graph->times, graph->tasks, graph->machines);
+    const double bound =
+        gs_task_graph_tighten(graph, fmax(quick.value, gs_task_graph_bound(graph)));
+    g_autoptr(GsMetrics) metrics = gs_measure_graph_schedule(graph, schedule, quick.linear, bound);
     for (size_t i = 0; gs_metrics_nth_note(metrics, i); i++)
         say("%s", gs_metrics_nth_note(metrics, i));
     return print_metrics(metrics, format, error);
