@@ -2,7 +2,7 @@
 #include <gridspan/metric_info.h>
 
 static const GsMetricInfo gridway_definitions[] = {
-    {"host_bans", "host bans", "", GS_BETTER_LESS, "How often a host was banned"},
+    {"host_bans", "host bans", "", GS_BETTER_LESS, "How often a host was banned for a user"},
     {0},
 };
 

@@ -195,17 +195,13 @@ void hosts_note_completion(Hosts *hosts, const Site *site, const GsJob *job) {
 
 /* A job also stops for its own overrun, at its estimate or at a reservation, or is preempted. One
  * that has had its last try ends before the machine is seen to be down. */
-static bool is_to_blame(const Hosts *hosts, const Site *site, const GsJob *job) {
-    const bool is_down = gs_resource_usable_pes(site->resource) < site->pes;
-    if (gs_job_state(job) != GS_JOB_FAILED)
-        return is_down;
-    const int tries = gs_grid_user(hosts->grid, gs_job_task(job)->user)->tries;
-    return tries > 0 && gs_job_interruptions(job) >= tries &&
-           (is_down || gs_resource_reserved_pes(site->resource, job) == 0);
+static bool is_to_blame(const Site *site, const GsJob *job) {
+    return gs_job_state(job) == GS_JOB_FAILED ? gs_job_failed_with_machine(job)
+                                              : gs_resource_usable_pes(site->resource) < site->pes;
 }
 
 void hosts_note_failure(Hosts *hosts, const Site *site, const GsJob *job) {
-    if (!is_to_blame(hosts, site, job))
+    if (!is_to_blame(site, job))
         return;
     History *history = find_history(hosts, site, job);
     const double now = gs_grid_now(hosts->grid);

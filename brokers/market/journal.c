@@ -183,7 +183,8 @@ static void draw_market(const Journal *journal, GsMetrics *metrics) {
     GsFigure *waiting = gs_metrics_add_figure(
         metrics, &(GsFigureSpec){GS_FIGURE_STEPS, "waiting", "Where jobs wait",
                                  "Jobs that no cluster has taken yet, and those that one has taken "
-                                 "and not started. The jobs of clusters' local users are left out.",
+                                 "and has yet to give PEs. Local users' jobs, and those that a "
+                                 "policy has preempted, are left out.",
                                  .x = GS_TIME_AXIS, .y = {.label = "Jobs"}});
     gs_figure_add_recording(waiting, "for sale", journal->unsold);
     gs_figure_add_recording(waiting, "taken by a cluster", journal->sold);

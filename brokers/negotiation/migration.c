@@ -58,6 +58,7 @@ bool migration_begin(Waiter *waiter, GsResource *better, void *data) {
         service_agent_wake(task->agent);
         watcher_hear_answer(task, false);
     } else {
+        gs_count(&broker->totals.revocations, broker->grid, task->state == TASK_BOOKED);
         watcher_give_back(task, "revoked");
     }
     return true;

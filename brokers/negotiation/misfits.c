@@ -6,13 +6,18 @@
 typedef struct {
     int64_t id; /* of its job */
     Task *task;
+    int lost_jobs; /* at its application's level, which later tasks may raise */
 } Misfit;
 
 /* NULL unless that parent's application can still take a task. */
 static Application *find_relatives(const InterfaceAgent *interface, const GsJob *job, int parent) {
     const GsJob *open = gs_job_parent(job, parent);
     const int64_t id = gs_job_parent_id(job, parent);
-    const Misfit *misfit = open ? NULL : g_hash_table_lookup(interface->misfits_by_id, &id);
+    /* Each of a user's workloads has its own ids. */
+    const GsParent *link = &gs_job_task(job)->detail->parents[parent];
+    const bool is_misfit =
+        !open && link->target < 0 && !gs_time_before(link->finish, broker_now(interface->broker));
+    const Misfit *misfit = is_misfit ? g_hash_table_lookup(interface->misfits_by_id, &id) : NULL;
     const Task *task = open ? gs_job_data(open) : misfit ? misfit->task : NULL;
     return task && task->application->phase == PHASE_SUBMITTED ? task->application : NULL;
 }
@@ -26,21 +31,29 @@ void misfits_add(InterfaceAgent *interface, GsJob *job) {
     Task *task = application->first;
     g_queue_push_tail_link(&interface->inbox, &application->in_line);
     const GsTaskDetail *detail = gs_job_task(job)->detail;
-    for (int parent = 0; detail && parent < detail->parent_count; parent++) {
+    const bool is_new = !gs_time_before(gs_job_task(job)->arrival, broker_now(interface->broker));
+    for (int parent = 0; is_new && detail && parent < detail->parent_count; parent++) {
         Application *relatives = find_relatives(interface, job, parent);
         if (relatives)
             application = application_merge(relatives, application);
     }
     task_settle(task);
-    Misfit *misfit = g_memdup2(&(Misfit){gs_job_id(job), task}, sizeof(Misfit));
+    Misfit *misfit = g_new(Misfit, 1);
+    *misfit = (Misfit){gs_job_id(job), task, broker_count_judged(interface->broker, job)};
     g_ptr_array_add(interface->misfits, misfit);
     g_hash_table_add(interface->misfits_by_id, misfit);
     gs_rounds_request(&interface->opening, interface->broker->grid);
 }
 
 void misfits_drop(InterfaceAgent *interface) {
-    for (guint i = 0; interface->misfits && i < interface->misfits->len; i++)
-        application_drop_task(((Misfit *)interface->misfits->pdata[i])->task->application);
+    Totals *totals = &interface->broker->totals;
+    for (guint i = 0; interface->misfits && i < interface->misfits->len; i++) {
+        const Misfit *misfit = interface->misfits->pdata[i];
+        Application *application = misfit->task->application;
+        totals->jobs[application->level] += misfit->lost_jobs;
+        totals->lost[application->level] += misfit->lost_jobs;
+        application_drop_task(application);
+    }
     misfits_clear(interface);
 }
 

@@ -99,15 +99,11 @@ static void take(GsGrid *grid, GsJob *job, GsContext *context) {
 }
 
 static void count_job(Negotiation *broker, const GsJob *job, int level) {
-    const GsTask *needs = gs_job_task(job);
-    Totals *totals = &broker->totals;
-    totals->clamped_priorities |= broker_level(broker, job) != gs_job_priority(job);
-    if (!gs_grid_measures(broker->grid, job) || broker_is_undecided(broker, job))
-        return;
-    totals->jobs[level] += gs_job_members(job);
+    const int jobs = broker_count_judged(broker, job);
+    broker->totals.jobs[level] += jobs;
     if (gs_job_state(job) != GS_JOB_COMPLETED ||
-        gs_time_before(needs->deadline, broker_now(broker)))
-        totals->lost[level] += gs_job_members(job);
+        gs_time_before(gs_job_task(job)->deadline, broker_now(broker)))
+        broker->totals.lost[level] += jobs;
 }
 
 static void started(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context G_GNUC_UNUSED) {
@@ -125,11 +121,15 @@ static void stopped(GsGrid *grid G_GNUC_UNUSED, GsJob *job, GsContext *context G
 static void ended(GsGrid *grid, GsJob *job, GsContext *context) {
     Negotiation *broker = context->state;
     Task *task = gs_job_data(job);
-    count_job(broker, job, task ? task->application->level : broker_level(broker, job));
-    if (task)
+    broker->totals.clamped_priorities |= broker_level(broker, job) != gs_job_priority(job);
+    if (task) {
+        count_job(broker, job, task->application->level);
         task_note_end(task);
-    else if (!gs_grid_user(grid, gs_job_task(job)->user)->is_local)
+    } else if (gs_grid_user(grid, gs_job_task(job)->user)->is_local) {
+        count_job(broker, job, broker_level(broker, job));
+    } else {
         misfits_add(&broker->interfaces[gs_job_task(job)->user], job);
+    }
     const GsResource *resource = gs_job_resource(grid, job);
     if (resource) {
         site_manager_note_free_pes(&broker->sites[gs_resource_number(resource)]);

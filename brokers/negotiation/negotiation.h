@@ -363,6 +363,12 @@ static inline bool broker_is_undecided(const Negotiation *broker, const GsJob *j
                             : gs_time_before(broker_now(broker), deadline));
 }
 
+/* How many jobs an ended one counts for in the loss ratios. */
+static inline int broker_count_judged(const Negotiation *broker, const GsJob *job) {
+    const bool is_judged = gs_grid_measures(broker->grid, job) && !broker_is_undecided(broker, job);
+    return is_judged ? gs_job_members(job) : 0;
+}
+
 static inline bool grows_on_demand(const Negotiation *broker) {
     return broker->allows_growth && broker->control == CONTROL_IGSCDA;
 }

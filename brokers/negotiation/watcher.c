@@ -209,12 +209,16 @@ void watcher_note_end(Task *task) {
         return;
     gs_count(&application->broker->totals.revocations, application->broker->grid,
              is_aborted && (task->state == TASK_BOOKED || task->state == TASK_DISPATCHED));
+    const bool had_agreement = task->state == TASK_BOOKED || task->state == TASK_DISPATCHED ||
+                               task->state == TASK_SUBMITTED || task->state == TASK_STARTED;
     release_task(task, TASK_ENDED,
                  state == GS_JOB_COMPLETED    ? "fulfilled"
                  : state == GS_JOB_UNFINISHED ? "unfinished"
                  : is_aborted                 ? "revoked"
                                               : "violated");
     const bool is_lost = state == GS_JOB_FAILED || state == GS_JOB_REJECTED;
+    gs_count(&application->broker->totals.violations, application->broker->grid,
+             is_lost && !is_aborted && had_agreement);
     if (is_lost && !is_aborted && application->live_tasks > 1)
         messages_send(negotiator, MESSAGE_FAILURE);
 }

@@ -19,7 +19,7 @@ double gs_lower_bound(const double *times, int tasks, int machines);
 
 typedef struct {
     double value;  /* gs_lower_bound's */
-    double linear; /* the linear program's alone, to about six digits and never above it */
+    double linear; /* the linear program's alone, to about five digits and never above it */
 } GsQuickBound;
 
 GsQuickBound gs_quick_bound(const double *times, int tasks, int machines);

@@ -39,6 +39,7 @@ typedef struct JobDetail {
     bool may_start_early; /* of its named start */
     bool is_plain;        /* known to take its length over the MIPS anywhere, with no work saved */
     bool kill;
+    bool failed_with_machine;
     bool has_run; /* in an earlier try */
     bool has_recorded_wait;
     bool lacks_estimate; /* noted only for observers */

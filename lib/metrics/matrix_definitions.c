@@ -18,7 +18,7 @@ static const GsMetricInfo matrix_definitions[] = {
      "1 if this schedule is proved optimal, and otherwise 0"},
     {"lp_bound", "LP bound", "", GS_BETTER_NEITHER,
      "The bound of the linear program in which tasks may be split, which the literature's gaps "
-     "use. It is right to about six digits. It ignores a graph's edges"},
+     "use. It is right to about five digits. It ignores a graph's edges"},
     {"proved_bound", "proved bound", "", GS_BETTER_NEITHER,
      "The bound that this run's scheduler proved itself, as exact and graph-search do"},
     {"best_published", "best published makespan", "", GS_BETTER_NEITHER,

@@ -158,7 +158,15 @@ static void a_job_that_has_run_is_never_rejected(void) {
                               "<broker scheduler='cost'/>");
 }
 
-TEST_MAIN(TEST(a_job_that_starts_again_keeps_its_first_prediction),
+static void a_reservation_hides_no_failure_from_gridway(void) {
+    ASSERT_METRIC("host_bans", 1,
+                  "<resource><machine pes='2' mips='1'/><down from='50' until='60'/>"
+                  "<reservation start='40' duration='100' pes='1'/></resource>"
+                  "<user tries='1'><generate length='400'/></user><broker type='gridway'/>");
+}
+
+TEST_MAIN(TEST(a_reservation_hides_no_failure_from_gridway),
+          TEST(a_job_that_starts_again_keeps_its_first_prediction),
           TEST(a_job_that_has_run_is_never_rejected), TEST(trial_plans_know_where_the_gpus_are),
           TEST(an_exclusive_job_is_not_left_in_too_small_a_slot),
           TEST(every_search_weighs_transfers), TEST(heft_never_waits_without_cause),

@@ -28,6 +28,21 @@ static void an_application_with_a_misfit_is_aborted_once(void) {
     }
 }
 
+static void a_misfit_is_lost_at_its_applications_level(void) {
+    g_autoptr(Outcome) outcome =
+        replay(GRID, "", "arrival,length,id,pes,priority,parents", "0,10,1,4,0,\n0,10,2,1,2,1");
+    CU_ASSERT(isnan(outcome_metric(outcome, "loss_ratio_0")));
+    ASSERT_METRIC(outcome, "loss_ratio_2", 1);
+}
+
+static void a_failure_in_the_last_try_is_a_violation(void) {
+    g_autoptr(Outcome) outcome =
+        simulate("<scenario><resource><machine mips='1'/><down from='50' until='60'/></resource>"
+                 "<user tries='1'><generate length='100' deadline='1000'/></user>"
+                 "<broker type='negotiation'/></scenario>");
+    ASSERT_METRIC(outcome, "violations", 1);
+}
+
 static void misfits_count_when_they_end_the_run(void) {
     g_autoptr(Outcome) outcome =
         simulate("<scenario>" GRID "<user><generate count='2' length='1'/>"
@@ -64,7 +79,8 @@ static void a_job_with_no_deadline_is_lost_only_if_it_starves(void) {
 }
 
 TEST_MAIN(TEST(an_application_with_a_misfit_is_aborted_once),
-          TEST(misfits_count_when_they_end_the_run),
+          TEST(a_misfit_is_lost_at_its_applications_level),
+          TEST(a_failure_in_the_last_try_is_a_violation), TEST(misfits_count_when_they_end_the_run),
           TEST(a_job_has_no_instance_while_its_output_travels),
           TEST(a_job_has_no_instance_while_it_is_suspended),
           TEST(a_job_with_no_deadline_is_lost_only_if_it_starves))
