@@ -193,15 +193,9 @@ void hosts_note_completion(Hosts *hosts, const Site *site, const GsJob *job) {
     hosts->best_paces[task->user] = NAN;
 }
 
-/* A job also stops for its own overrun, at its estimate or at a reservation, or is preempted. One
- * that has had its last try ends before the machine is seen to be down. */
-static bool is_to_blame(const Site *site, const GsJob *job) {
-    return gs_job_state(job) == GS_JOB_FAILED ? gs_job_failed_with_machine(job)
-                                              : gs_resource_usable_pes(site->resource) < site->pes;
-}
-
 void hosts_note_failure(Hosts *hosts, const Site *site, const GsJob *job) {
-    if (!is_to_blame(site, job))
+    /* A job also stops for its own overrun, at its estimate or at a reservation. */
+    if (!gs_job_is_struck(hosts->grid, job))
         return;
     History *history = find_history(hosts, site, job);
     const double now = gs_grid_now(hosts->grid);

@@ -85,6 +85,9 @@ GsJobList gs_resource_recall(GsResource *resource);
  * before. The reason must outlive the grid. */
 void gs_job_reject(GsGrid *grid, GsJob *job, const char *reason);
 
+/* Whether a machine's failure has interrupted the job just now, and not a reservation. */
+bool gs_job_is_struck(const GsGrid *grid, const GsJob *job);
+
 /* Ends a job as failed, wherever it is. It must be in none of the broker's lists. */
 void gs_job_abort(GsGrid *grid, GsJob *job, const char *reason);
 

@@ -106,9 +106,6 @@ double gs_job_start_time(const GsJob *job);
 /* How often a failure has interrupted it. */
 int gs_job_interruptions(const GsJob *job);
 
-/* Of a job that has ended: whether it was a machine's failure that took its last try. */
-bool gs_job_failed_with_machine(const GsJob *job);
-
 /* The next job in the same queue, or among the same resource's running jobs. */
 GsJob *gs_job_next(const GsJob *job);
 

@@ -10,3 +10,6 @@
 
 /* Elements, counting each copy, among resources and users; and likewise outages in a network. */
 #define GS_MAX_PARTS 10000000
+
+/* Different tags in a grid. Each takes a bit, and one more stands for any that is unknown. */
+#define GS_MAX_TAGS 63

@@ -129,10 +129,11 @@ void breakdown_add_figures(const Accounting *accounting, GsMetrics *metrics) {
                                 .x = {"PEs"}},
                  size_classes, breakdown->by_size, SIZE_CLASSES, metrics);
     draw_classes(breakdown,
-                 (GsFigureSpec){.name = "wait-by-length",
-                                .title = "Wait by run time",
-                                .caption = "The mean wait of jobs, by how long they ran.",
-                                .x = {"Run time"}},
+                 (GsFigureSpec){
+                     .name = "wait-by-length",
+                     .title = "Wait by run time",
+                     .caption = "The mean wait of jobs, by their run time alone and at full speed.",
+                     .x = {"Run time"}},
                  length_classes, breakdown->by_length, LENGTH_CLASSES, metrics);
     draw_users(accounting, metrics);
 }

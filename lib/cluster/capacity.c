@@ -92,7 +92,7 @@ uint64_t name_bits(GPtrArray **known, const char *text, bool learn) {
             place++;
         if (place == names->len && learn)
             g_ptr_array_add(names, g_strdup(*word));
-        bits |= UINT64_C(1) << (place < names->len ? MIN(place, MAX_TAGS) : MAX_TAGS);
+        bits |= UINT64_C(1) << (place < names->len ? MIN(place, GS_MAX_TAGS) : GS_MAX_TAGS);
     }
     return bits;
 }

@@ -1,6 +1,7 @@
 /* The best that the platform as a whole can offer a job, whatever else is running. */
 #pragma once
 
+#include <gridspan/limits.h>
 #include <gridspan/resource.h>
 
 typedef struct Platform Platform;
@@ -57,7 +58,3 @@ static inline int capacity_tag_count(const Capacity *capacity) {
 }
 
 const ResourceClasses *capacity_classes(const Platform *platform);
-
-enum {
-    MAX_TAGS = 63,
-};

@@ -7,8 +7,8 @@
 #include "lib/plugin/instance.h"
 
 enum {
-    MAX_PARTITIONS = 64,           /* of one resource */
-    MAX_GPU_MODELS = MAX_TAGS - 1, /* one bit is for the machines that name none */
+    MAX_PARTITIONS = 64,              /* of one resource */
+    MAX_GPU_MODELS = GS_MAX_TAGS - 1, /* one bit is for the machines that name none */
 };
 
 typedef struct Equipment {

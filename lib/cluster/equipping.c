@@ -104,7 +104,7 @@ static bool add_machines(Equipment *equipment, const GsResourceSpec *spec, GErro
             !find_partitions(equipment, row->partitions, &partitions, error))
             return false;
         const GsRoom whole = whole_room(platform, spec->machines[i].pes, row);
-        if (platform->capacity.gpu_models->len > MAX_TAGS)
+        if (platform->capacity.gpu_models->len > GS_MAX_TAGS)
             return gs_input_error(error, "the grid would pass the limit of %d GPU models",
                                   MAX_GPU_MODELS);
         layout_add_machines(&equipment->layout, &whole, partitions, spec->machines[i].count);

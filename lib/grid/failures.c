@@ -15,15 +15,12 @@ static double checkpoint_interval(const GsUser *user) {
     return user->checkpoint > 0 ? user->checkpoint : G_MAXDOUBLE;
 }
 
-static const char machine_failure[] = "a machine failed";
-
 bool client_interrupt(GsResource *resource, GsJob *job, const char *reason) {
     GsGrid *grid = gs_resource_grid(resource);
     const GsUser *user = &grid_user(grid, job->task.user)->view;
     resource_suspend(resource, job, checkpoint_interval(user));
     if (++job_detail(job)->interruptions == user->tries) {
         job_detail(job)->failure = GS_FAILURE_INTERRUPTED;
-        job_detail(job)->failed_with_machine = reason == machine_failure;
         job_lose(grid, job, GS_JOB_FAILED, "the last try was interrupted");
         return false;
     }
@@ -126,11 +123,17 @@ void gs_resource_join(GsResource *resource) {
 /* The broker gets the jobs back only when it can see that the machines are gone. */
 static void fail(GsResource *resource, int first, int count, const GPtrArray *victims) {
     GsJobList survivors = {0};
-    for (guint i = 0; i < victims->len; i++)
-        if (client_interrupt(resource, victims->pdata[i], machine_failure))
+    for (guint i = 0; i < victims->len; i++) {
+        job_ensure_detail(victims->pdata[i])->struck_at = gs_resource_now(resource);
+        if (client_interrupt(resource, victims->pdata[i], "a machine failed"))
             job_list_append(&survivors, victims->pdata[i]);
+    }
     resource_add_outage(resource, first, count, 1);
     return_jobs(resource, &survivors);
+}
+
+bool gs_job_is_struck(const GsGrid *grid, const GsJob *job) {
+    return gs_job_interruptions(job) > 0 && job_detail(job)->struck_at == gs_grid_now(grid);
 }
 
 void gs_resource_fail_machine(GsResource *resource, int number) {

@@ -38,8 +38,8 @@ GsResource *gs_grid_add_resource(GsGrid *grid, const GsResourceSpec *spec, GErro
                         resource);
     if (!transport_attach_resource(resource, spec, error))
         return NULL;
-    if (capacity_tag_count(&grid->platform.capacity) > MAX_TAGS) {
-        gs_input_error(error, "the grid would pass the limit of %d different tags", MAX_TAGS);
+    if (capacity_tag_count(&grid->platform.capacity) > GS_MAX_TAGS) {
+        gs_input_error(error, "the grid would pass the limit of %d different tags", GS_MAX_TAGS);
         return NULL;
     }
     if (resource->equipment && !start_equipment(grid, resource, spec, error))

@@ -79,10 +79,6 @@ int gs_job_interruptions(const GsJob *job) {
     return G_UNLIKELY(job->task.detail) ? job_detail(job)->interruptions : 0;
 }
 
-bool gs_job_failed_with_machine(const GsJob *job) {
-    return job->task.detail && job_detail(job)->failed_with_machine;
-}
-
 int gs_job_members(const GsJob *job) {
     return job_members(job);
 }

@@ -18,6 +18,7 @@ typedef struct JobDetail {
     int interruptions;
     double saved;            /* the share of its true length that a checkpoint has saved */
     double ran;              /* seconds, in the tries that were suspended and lost no work */
+    double struck_at;        /* when a machine's failure last interrupted it */
     double committed;        /* what its plan has set aside from its user's budget */
     double expected_arrival; /* at the queue, when it last staged; or 0 */
     double predicted_work;   /* by its resource's predictor; or 0 */
@@ -39,7 +40,6 @@ typedef struct JobDetail {
     bool may_start_early; /* of its named start */
     bool is_plain;        /* known to take its length over the MIPS anywhere, with no work saved */
     bool kill;
-    bool failed_with_machine;
     bool has_run; /* in an earlier try */
     bool has_recorded_wait;
     bool lacks_estimate; /* noted only for observers */

@@ -29,8 +29,9 @@ static double most_for_thread(const Supply *supply, double load) {
 double cap_shared_power(const Supply *supply, int64_t threads) {
     const int pes = gs_resource_describe(supply->resource)->pes;
     const double load = (double)MIN(threads, pes) / pes;
+    /* Unless one can fail, no machine boots or shuts down beside a job. */
     if (threads == 0 || !supply->meter->grid->accounting.may_fail)
-        return supply->ceiling + draw_above_idle(supply, load, true);
+        return fmax(supply->ceiling, supply->awake + draw_above_idle(supply, load, true));
     return supply->ceiling +
            fmin((double)threads * most_for_thread(supply, load), draw_above_idle(supply, 1, true));
 }

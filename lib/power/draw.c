@@ -104,6 +104,9 @@ void draw_update_ceiling(Unit *unit) {
     const double ceiling = unit_ceiling(unit);
     unit->supply->ceiling += ceiling - unit->ceiling;
     unit->ceiling = ceiling;
+    const double awake = unit->supply->is_shared ? unit_power(unit, unit->held) : 0;
+    unit->supply->awake += awake - unit->awake;
+    unit->awake = awake;
 }
 
 void draw_update(Unit *unit) {

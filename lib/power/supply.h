@@ -35,6 +35,7 @@ typedef struct {
     double due;
     Draw draw;
     double ceiling;
+    double awake; /* on a time-shared resource, what it draws when on with no thread */
     Toll toll;
 } Unit;
 
@@ -72,10 +73,10 @@ typedef struct Supply {
     GsEvent bedtime; /* of a time-shared resource */
     GsEvent alert;
 
-    double cap;       /* infinite for none */
-    double ceiling;   /* the sum of the units' */
-    double floor;     /* the least that it can fall to */
-    bool has_refused; /* a job; until then, a cap gives the policy no extra turns */
+    double cap;            /* infinite for none */
+    double ceiling, awake; /* the sums of the units' */
+    double floor;          /* the least that it can fall to */
+    bool has_refused;      /* a job; until then, a cap gives the policy no extra turns */
     GsEvent purge;
     Allocation trial;
 } Supply;

@@ -158,14 +158,28 @@ static void a_job_that_has_run_is_never_rejected(void) {
                               "<broker scheduler='cost'/>");
 }
 
-static void a_reservation_hides_no_failure_from_gridway(void) {
+static void gridway_tells_failures_from_reservations(void) {
     ASSERT_METRIC("host_bans", 1,
                   "<resource><machine pes='2' mips='1'/><down from='50' until='60'/>"
                   "<reservation start='40' duration='100' pes='1'/></resource>"
                   "<user tries='1'><generate length='400'/></user><broker type='gridway'/>");
+    ASSERT_METRIC(
+        "host_bans", 0,
+        "<resource><machine mips='1'/><machine mips='1'><down from='0'/></machine>"
+        "<reservation start='40' duration='10' pes='2'/></resource>"
+        "<user><generate length='400' estimate-factor='0.05'/></user><broker type='gridway'/>");
 }
 
-TEST_MAIN(TEST(a_reservation_hides_no_failure_from_gridway),
+static void a_boot_and_a_job_share_a_cap_in_turn(void) {
+    ASSERT_METRIC("peak_power", 500,
+                  "<resource policy='time-shared' sleep-after='1' power-cap='500'>"
+                  "<machine count='4' pes='2' mips='1'><power idle='100' busy='200' boot='125' "
+                  "boot-time='15'/></machine></resource>"
+                  "<user><generate start='9' length='100' pes='2'/></user>");
+}
+
+TEST_MAIN(TEST(gridway_tells_failures_from_reservations),
+          TEST(a_boot_and_a_job_share_a_cap_in_turn),
           TEST(a_job_that_starts_again_keeps_its_first_prediction),
           TEST(a_job_that_has_run_is_never_rejected), TEST(trial_plans_know_where_the_gpus_are),
           TEST(an_exclusive_job_is_not_left_in_too_small_a_slot),

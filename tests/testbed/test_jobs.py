@@ -308,6 +308,14 @@ class Jobs(Case):
         with self.refused(400, "m.etc:2: "):
             admin.upload("jobs/etc?name=m.etc", "1.5 2.5\n1.5 -1\n")
 
+    def test_a_job_that_fills_a_gap_starts_as_planned(self):
+        admin = self.bed.open("--scheduler", "heft")
+        self.bed.add_worker("a", "--emulate", pes=2)
+        jobs = [{"application": "emulate", "times": {"a": time}, "pes": pes}
+                for time, pes in ((1200, 1), (1100, 2), (1000, 1))]
+        admin.post("jobs", jobs=jobs)
+        self.assertLess(admin.await_job(3, "running")["predicted_finish"], admin.get("jobs/2")["predicted_finish"])
+
     def test_a_later_batch_sees_the_load_of_earlier_ones(self):
         admin = self.bed.open()
         self.bed.add_worker("a", "--emulate", pes=2)

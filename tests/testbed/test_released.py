@@ -1,12 +1,13 @@
 """The database of a released server opens whole."""
 import contextlib
+import csv
 import gzip
 import json
 import pathlib
 import sqlite3
 import unittest
 
-from bed import PASSWORD, Case
+from bed import GRIDSPAN, PASSWORD, Case
 
 RELEASED = pathlib.Path(__file__).parent.parent / "released"
 DATABASE = gzip.decompress((RELEASED / "bed.db.gz").read_bytes())
@@ -44,6 +45,13 @@ class Released(Case):
         self.assertIn(b"<h1>scenario.xml</h1>", self.log_in("ada").get("/reports/1"))
         self.assertEqual(self.admin.get("jobs/12")["arguments"], ["later still"])
         self.assertEqual(self.admin.submit("echo", "new"), 13)
+
+    def test_its_jobs_can_be_exported(self):
+        for name in ("history.xml", "history.csv"):
+            self.bed.write(name, self.admin.get(name).decode())
+        outcome = self.bed.run("run", "history.xml", "--format", "csv", program=GRIDSPAN)
+        row = next(csv.DictReader(outcome.stdout.splitlines()))
+        self.assertEqual(int(row["completed"]), self.admin.get("statistics")["states"]["completed"])
 
     def test_no_record_is_lost(self):
         changed_by_placing = {"jobs": "WHERE id < 11", "totals": "WHERE state NOT IN ('waiting', 'queued')"}

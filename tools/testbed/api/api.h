@@ -125,7 +125,7 @@ bool selection_read(Selection *selection, const Request *request, int most, GErr
 /* Runs a query in which the table `chosen` holds the selection. */
 json_t *selection_query(const Selection *selection, const Request *request, const char *sql);
 
-/* Whether it is one submission of single-PE jobs that all have ETC rows. */
+/* Whether it is one submission of single-PE jobs that all have ETC rows and no deadlines. */
 bool selection_is_matrix(const Selection *selection, const Request *request);
 
 /* --- workers.c and searches.c --- */

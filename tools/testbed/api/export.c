@@ -1,7 +1,8 @@
 /* The history as a scenario for `gridspan run`, with a job list or a matrix beside it. */
-#include "tools/testbed/api/api.h"
+#include "tools/testbed/api/past_grid.h"
 
 #include <gridspan/etc.h>
+#include <gridspan/limits.h>
 #include <gridspan/table.h>
 #include <gridspan/text.h>
 
@@ -9,11 +10,18 @@ enum {
     MOST_EXPORTED = 100000,
 };
 
+static bool all_have_rows(const Selection *selection, const Request *request) {
+    g_autoptr(json_t) others =
+        selection_query(selection, request, "SELECT id FROM chosen WHERE times IS NULL LIMIT 1");
+    return json_array_size(others) == 0;
+}
+
 bool selection_is_matrix(const Selection *selection, const Request *request) {
     if (!selection->is_submission)
         return false;
     g_autoptr(json_t) others = selection_query(
-        selection, request, "SELECT id FROM chosen WHERE times IS NULL OR pes > 1 LIMIT 1");
+        selection, request,
+        "SELECT id FROM chosen WHERE times IS NULL OR pes > 1 OR deadline IS NOT NULL LIMIT 1");
     return json_array_size(others) == 0;
 }
 
@@ -33,20 +41,6 @@ static bool select_completed(Selection *selection, const Request *request, GErro
            refuse(error, HTTP_NOT_FOUND, "no job has completed yet, so there is nothing to export");
 }
 
-/* Those that ran a job, or could have: the columns of a matrix, or all that offer something. */
-static json_t *list_targets(const Selection *selection, const Request *request, bool is_matrix) {
-    return selection_query(
-        selection, request,
-        is_matrix
-            ? "SELECT name, max(id), pes, mips, price FROM resources "
-              "WHERE name IN (SELECT key FROM chosen, json_each(times)) GROUP BY name ORDER BY 2"
-            : "SELECT name, max(pes) AS pes, mips, price, "
-              "replace(group_concat(DISTINCT application), ',', ' ') AS tags FROM resources JOIN "
-              "(SELECT resource, application FROM chosen UNION SELECT resource, application "
-              "FROM offers WHERE application IN (SELECT application FROM chosen)) "
-              "ON id = resource GROUP BY name ORDER BY min(id)");
-}
-
 static json_t *attach(const Request *request, const char *ending, const char *type,
                       const char *content) {
     g_autofree char *disposition =
@@ -61,16 +55,24 @@ json_t *export_scenario(Request *request, GError **error) {
     if (!select_completed(&selection, request, error))
         return NULL;
     const bool is_matrix = selection_is_matrix(&selection, request);
-    g_autoptr(json_t) targets = list_targets(&selection, request, is_matrix);
+    const bool has_tags = !all_have_rows(&selection, request);
+    g_auto(PastGrid) grid = past_grid_read(&selection, request);
+    if (has_tags && grid.tag_count > GS_MAX_TAGS)
+        return refuse(
+            error, HTTP_CONFLICT,
+            "these jobs need %zu tags to say where each could run, and a scenario may have %d; "
+            "export one submission",
+            grid.tag_count, GS_MAX_TAGS);
     g_autoptr(json_t) latest = selection_query(
         &selection, request, "SELECT scheduler FROM chosen ORDER BY id DESC LIMIT 1");
     g_autoptr(GString) xml = g_string_new(NULL);
     gs_append_markup(xml, "<scenario name=\"%s\">\n", export_name(request));
-    FOR_EACH (target, targets) {
-        gs_append_markup(xml, "  <resource name=\"%s\" price=\"%.15g\"", text_of(target, "name"),
+    FOR_EACH_MEMBER (name, target, grid.targets) {
+        gs_append_markup(xml, "  <resource name=\"%s\" price=\"%.15g\"", name,
                          number_of(target, "price"));
-        if (!is_matrix)
-            gs_append_markup(xml, " tags=\"%s\"", text_of(target, "tags"));
+        g_autofree char *tags = join_names(json_object_get(target, "tags"), " ");
+        if (has_tags)
+            gs_append_markup(xml, " tags=\"%s\"", tags);
         gs_append_markup(xml, ">\n    <machine pes=\"%lld\" mips=\"%.15g\"/>\n  </resource>\n",
                          integer_of(target, "pes"), number_of(target, "mips"));
     }
@@ -85,30 +87,61 @@ json_t *export_scenario(Request *request, GError **error) {
     return attach(request, "xml", "application/xml", xml->str);
 }
 
-/* A job's length is its measured time at its resource's rating. */
+static double time_on(const PastGrid *grid, const json_t *job, const char *target) {
+    return past_grid_allows(grid, job, target) ? number_of(json_object_get(job, "times"), target)
+                                               : INFINITY;
+}
+
+static void add_columns(GsTable *table, const PastGrid *grid, bool has_rows) {
+    g_auto(GStrv) names = g_strsplit(has_rows ? "id,arrival,pes,deadline"
+                                              : "id,arrival,length,estimate,pes,deadline,tags",
+                                     ",", -1);
+    for (char **name = names; *name; name++)
+        gs_table_add_column(table, *name);
+    FOR_EACH_MEMBER (name, target, has_rows ? grid->targets : NULL) {
+        g_autofree char *column = g_strconcat("time:", name, NULL);
+        gs_table_add_column(table, column);
+    }
+}
+
+/* Without its ETC row, a job's length is its measured time at its resource's rating. */
+static void add_job(GsTable *table, const PastGrid *grid, const json_t *job, bool has_row) {
+    gs_table_add_number(table, number_of(job, "id"));
+    gs_table_add_number(table, number_of(job, "arrival"));
+    if (!has_row) {
+        const double mips = past_grid_mips(grid, job);
+        gs_table_add_number(table, round(1e6 * number_of(job, "measured") * mips) / 1e6);
+        gs_table_add_number(table, round(1e6 * number_of(job, "predicted") * mips) / 1e6);
+    }
+    gs_table_add_number(table, number_of(job, "pes"));
+    gs_table_add_number(table, has_member(job, "deadline") ? number_of(job, "deadline") : NAN);
+    if (!has_row) {
+        gs_table_add_text(table, past_grid_tag(grid, job));
+        return;
+    }
+    FOR_EACH_MEMBER (name, target, grid->targets) {
+        const double time = time_on(grid, job, name);
+        gs_table_add_number(table, isinf(time) ? NAN : time);
+    }
+}
+
 json_t *export_job_list(Request *request, GError **error) {
-    static const char *const numbers[] = {"id", "arrival", "length", "estimate", "pes", "deadline"};
     Selection selection;
     if (!select_completed(&selection, request, error))
         return NULL;
+    const bool has_rows = all_have_rows(&selection, request);
+    g_auto(PastGrid) grid = past_grid_read(&selection, request);
     g_autoptr(json_t) jobs = selection_query(
         &selection, request,
-        "SELECT chosen.id, round(submitted - origin, 6) AS arrival, "
-        "round((finished - started) * mips, 6) AS length, round(predicted * mips, 6) AS estimate, "
-        "chosen.pes, round(deadline - origin, 6) AS deadline, application FROM chosen "
-        "JOIN resources ON resources.id = resource, (SELECT min(submitted) AS origin FROM chosen) "
-        "ORDER BY chosen.id");
+        "SELECT id, round(submitted - origin, 6) AS arrival, pes, "
+        "round(deadline - origin, 6) AS deadline, finished - started AS measured, predicted, "
+        "times, choice, application, resource "
+        "FROM chosen, (SELECT min(submitted) AS origin FROM chosen) ORDER BY id");
     request_step_out(request);
     g_autoptr(GsTable) table = gs_table_new(0);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        gs_table_add_column(table, numbers[i]);
-    gs_table_add_column(table, "tags");
-    FOR_EACH (job, jobs) {
-        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-            gs_table_add_number(table,
-                                has_member(job, numbers[i]) ? number_of(job, numbers[i]) : NAN);
-        gs_table_add_text(table, text_of(job, "application"));
-    }
+    add_columns(table, &grid, has_rows);
+    FOR_EACH (job, jobs)
+        add_job(table, &grid, job, has_rows);
     g_autoptr(GString) text = g_string_new(NULL);
     gs_table_write(table, GS_FORMAT_CSV, text);
     request_step_in(request);
@@ -120,16 +153,20 @@ json_t *export_matrix(Request *request, GError **error) {
     if (!select_completed(&selection, request, error))
         return NULL;
     if (!selection_is_matrix(&selection, request))
-        return refuse(error, HTTP_NOT_FOUND, "only a submission with ETC rows has a matrix");
-    g_autoptr(json_t) targets = list_targets(&selection, request, true);
-    g_autoptr(json_t) jobs =
-        selection_query(&selection, request, "SELECT times FROM chosen ORDER BY id");
+        return refuse(
+            error, HTTP_NOT_FOUND,
+            "only a submission of single-PE jobs with ETC rows and no deadlines has a matrix");
+    g_auto(PastGrid) grid = past_grid_read(&selection, request);
+    g_autoptr(json_t) jobs = selection_query(
+        &selection, request, "SELECT times, choice, application FROM chosen ORDER BY id");
     g_autoptr(GsEtc) matrix =
-        gs_etc_new((int)json_array_size(jobs), (int)json_array_size(targets), error);
+        gs_etc_new((int)json_array_size(jobs), (int)json_object_size(grid.targets), error);
     if (!matrix)
         return NULL;
+    double *time = matrix->times;
     FOR_EACH (job, jobs)
-        predict_times(request->server, job, targets, gs_etc_row(matrix, (int)job_index));
+        FOR_EACH_MEMBER (name, target, grid.targets)
+            *time++ = time_on(&grid, job, name);
     g_autofree char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

@@ -86,6 +86,12 @@ function summaryTiles({jobs, completed, unfinished, predicted_makespan: predicte
 const replannedNote = ({replanned}) => replanned > 0 && warning(
   `${counted(replanned, 'job')} had to be placed again. The prediction and the plan below are those first made.`);
 
+function endedBadlyNote({jobs, completed, unfinished}) {
+  const ended = jobs - completed - unfinished;
+  return ended > 0 && warning(
+    `${counted(ended, 'job')} ended without completing. Jobs that were planned behind one still have its time in their prediction.`);
+}
+
 // The first download takes both files, so that they hold the same jobs, and tells `onSave` their name.
 function exportLinks(history, submission, onSave) {
   if (!history.summary.completed) return note('No job has completed yet.');
@@ -114,7 +120,8 @@ export async function predictionsPage(view) {
   await view.live(() => loadHistory(submission), history => {
     const plan = plannedBars(history), outcome = measuredBars(history), end = lastEnd([...plan, ...outcome]);
     const times = outcome.filter(bar => bar.state === 'completed').map(bar => ({...bar, measured: bar.end - bar.start}));
-    show(tiles, summaryTiles(history.summary), replannedNote(history.summary), leftOutNote(history));
+    show(tiles, summaryTiles(history.summary), replannedNote(history.summary), endedBadlyNote(history.summary),
+      leftOutNote(history));
     drawGantt(planned, plan, end, 'Jobs as planned');
     drawGantt(measured, outcome, end, 'Jobs as they ran');
     show(points, times.length ? scatter(times, points.clientWidth) : note('No job has completed yet.'));

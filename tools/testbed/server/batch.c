@@ -72,7 +72,23 @@ static double restrict_times(const Batch *batch, const json_t *usable, double *t
     return work / (double)json_object_size(usable);
 }
 
-static void add_task(Batch *batch, Server *server, const json_t *job, const json_t *usable) {
+/* Puts those resources on record as they are now, for a later export. */
+static Id record_choice(const Batch *batch, Server *server, const json_t *usable) {
+    g_autoptr(json_t) members = json_array();
+    FOR_EACH (resource, batch->resources)
+        if (has_member(usable, text_of(resource, "name")))
+            json_array_append_new(
+                members, json_pack("[IsIff]", integer_of(resource, "id"), text_of(resource, "name"),
+                                   integer_of(resource, "pes"), number_of(resource, "mips"),
+                                   number_of(resource, "price")));
+    store_run(server->store, "INSERT OR IGNORE INTO choices (resources) VALUES (?)", "[O]",
+              members);
+    return store_integer(server->store, "SELECT id FROM choices WHERE resources = ?", "[O]",
+                         members);
+}
+
+static void add_task(Batch *batch, Server *server, const json_t *job, const json_t *usable,
+                     Id choice) {
     const size_t place = gs_plan_task_count(batch->plan);
     double *times = batch->times + place * json_array_size(batch->resources);
     const char *basis = predict_times(server, job, batch->resources, times);
@@ -89,6 +105,7 @@ static void add_task(Batch *batch, Server *server, const json_t *job, const json
                  .user = (int)integer_of(job, "account") - 1},
         .detail.times = times,
         .job = integer_of(job, "id"),
+        .choice = choice,
         .basis = basis,
     };
     gs_plan_add_task(batch->plan, &added->task);
@@ -123,14 +140,18 @@ Batch *batch_new(Server *server, double epoch, const json_t *jobs, const json_t 
     batch->times = g_new(double, count *targets);
     add_targets(batch, server);
     g_autoptr(Offers) offers = offers_load(server->store);
+    g_autoptr(json_t) choices = json_object(); /* their ids, by their resources' names */
     FOR_EACH (job, jobs) {
         g_autoptr(json_t) usable = list_usable(offers, job);
         if (json_object_size(usable) == 0)
             continue;
         add_to_set(batch->applications, text_of(job, "application"));
+        g_autofree char *names = join_names(usable, " ");
+        if (!has_member(choices, names))
+            json_object_set_new(choices, names, json_integer(record_choice(batch, server, usable)));
         if (found)
             keep_found(batch, json_object_get(found, text_of(job, "application")), usable);
-        add_task(batch, server, job, usable);
+        add_task(batch, server, job, usable, integer_of(choices, names));
     }
     return batch;
 }
@@ -170,17 +191,38 @@ static void assign(const Batch *batch, Server *server, int position, const char 
         return;
     store_run(server->store,
               "UPDATE jobs SET state = 'queued', resource = ?, ticket = ?, scheduler = ?, "
-              "basis = ?, predicted = ?, predicted_finish = ?, reason = NULL "
+              "basis = ?, predicted = ?, predicted_finish = ?, choice = ?, reason = NULL "
               "WHERE id = ? AND state = 'waiting'",
-              "[IIssffI]", resource, ticket, scheduler, batch->tasks[task].basis,
+              "[IIssffII]", resource, ticket, scheduler, batch->tasks[task].basis,
               gs_plan_time(batch->plan, task, target),
               batch->epoch + gs_plan_assigned_completion(batch->plan, position),
-              batch->tasks[task].job);
+              batch->tasks[task].choice, batch->tasks[task].job);
+}
+
+static double planned_start(const GsPlan *plan, int position) {
+    const int task = gs_plan_assigned_task(plan, position);
+    return gs_plan_assigned_completion(plan, position) -
+           gs_plan_time(plan, task, gs_plan_decision(plan, task));
+}
+
+static int compare_starts(const void *first, const void *second, void *plan) {
+    const double one = planned_start(plan, *(const int *)first),
+                 other = planned_start(plan, *(const int *)second);
+    return gs_time_before(other, one) - gs_time_before(one, other);
+}
+
+/* A worker starts jobs in the order of their tickets, and a scheduler may have filled a gap. */
+static void assign_all(const Batch *batch, Server *server, const char *scheduler) {
+    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int position = 0; position < gs_plan_assigned_count(batch->plan); position++)
+        g_array_append_val(positions, position);
+    g_array_sort_with_data(positions, compare_starts, batch->plan);
+    for (guint i = 0; i < positions->len; i++)
+        assign(batch, server, g_array_index(positions, int, i), scheduler);
 }
 
 bool batch_apply(const Batch *batch, Server *server, const char *scheduler) {
-    for (int position = 0; position < gs_plan_assigned_count(batch->plan); position++)
-        assign(batch, server, position, scheduler);
+    assign_all(batch, server, scheduler);
     bool deferred = false;
     for (int task = 0; task < gs_plan_task_count(batch->plan); task++) {
         if (gs_plan_decision(batch->plan, task) == GS_DEFERRED) {

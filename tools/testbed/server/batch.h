@@ -8,7 +8,7 @@
 typedef struct {
     GsTask task;
     GsTaskDetail detail;
-    Id job;
+    Id job, choice;
     const char *basis;
 } BatchTask;
 

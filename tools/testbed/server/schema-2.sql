@@ -58,3 +58,33 @@ CREATE TABLE discoveries (
   fallbacks INTEGER NOT NULL, -- jobs for which nothing was found
   makespan REAL,
   registry_makespan REAL);
+
+-- A job's choice is the resources that could take it when it was placed, as they were then.
+CREATE TABLE choices (id INTEGER PRIMARY KEY, resources JSON_TEXT NOT NULL UNIQUE);
+ALTER TABLE jobs ADD choice INTEGER;
+
+CREATE VIEW choice_members AS
+  SELECT choices.id AS choice, json_extract(value, '$[0]') AS resource,
+         json_extract(value, '$[1]') AS name, json_extract(value, '$[2]') AS pes,
+         json_extract(value, '$[3]') AS mips, json_extract(value, '$[4]') AS price
+  FROM choices, json_each(resources);
+
+-- Of the jobs placed so far, it is known only what their ETC rows name, or else who offers or has
+-- run their application.
+CREATE TEMP TABLE placed AS
+  SELECT id AS job, application, resource,
+         (SELECT json_group_array(key) FROM json_each(times)) AS names
+  FROM jobs WHERE resource IS NOT NULL;
+CREATE TEMP TABLE guesses AS
+  SELECT application, names, (
+    SELECT json_group_array(json_array(id, name, pes, mips, price)) FROM resources
+    WHERE name IN (SELECT value FROM json_each(names)) OR names = '[]' AND id IN (
+      SELECT resource FROM offers WHERE application = kinds.application UNION
+      SELECT resource FROM placed WHERE application = kinds.application)) AS resources
+  FROM (SELECT DISTINCT application, names FROM placed) AS kinds;
+INSERT INTO choices (resources) SELECT DISTINCT resources FROM guesses;
+UPDATE jobs SET choice = choices.id
+  FROM placed JOIN guesses USING (application, names) JOIN choices USING (resources)
+  WHERE job = jobs.id;
+DROP TABLE placed;
+DROP TABLE guesses;
