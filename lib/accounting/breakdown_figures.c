@@ -125,7 +125,7 @@ void breakdown_add_figures(const Accounting *accounting, GsMetrics *metrics) {
     draw_classes(breakdown,
                  (GsFigureSpec){.name = "wait-by-size",
                                 .title = "Wait by size",
-                                .caption = "The mean wait of jobs, by the PEs that they asked for.",
+                                .caption = "The mean wait of jobs, by their number of PEs.",
                                 .x = {"PEs"}},
                  size_classes, breakdown->by_size, SIZE_CLASSES, metrics);
     draw_classes(breakdown,

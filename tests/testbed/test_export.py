@@ -53,6 +53,7 @@ class Export(Case):
         self.run_jobs({"application": "echo"})
         before = [admin.get(name) for name in ("history.xml", "history.csv")]
         admin.post("resources/1", pes=4, mips=5)
+        admin.configure(**{"batch-interval": 5})
         self.assertEqual([admin.get(name) for name in ("history.xml", "history.csv")], before)
 
 

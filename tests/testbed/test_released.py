@@ -52,6 +52,7 @@ class Released(Case):
         outcome = self.bed.run("run", "history.xml", "--format", "csv", program=GRIDSPAN)
         row = next(csv.DictReader(outcome.stdout.splitlines()))
         self.assertEqual(int(row["completed"]), self.admin.get("statistics")["states"]["completed"])
+        self.assertAlmostEqual(float(row["makespan"]), 7.5, delta=0.5)
 
     def test_no_record_is_lost(self):
         changed_by_placing = {"jobs": "WHERE id < 11", "totals": "WHERE state NOT IN ('waiting', 'queued')"}

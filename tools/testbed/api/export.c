@@ -63,8 +63,10 @@ json_t *export_scenario(Request *request, GError **error) {
             "these jobs need %zu tags to say where each could run, and a scenario may have %d; "
             "export one submission",
             grid.tag_count, GS_MAX_TAGS);
-    g_autoptr(json_t) latest = selection_query(
-        &selection, request, "SELECT scheduler FROM chosen ORDER BY id DESC LIMIT 1");
+    g_autoptr(json_t) latest =
+        selection_query(&selection, request,
+                        "SELECT scheduler, batch_interval FROM chosen ORDER BY id DESC LIMIT 1");
+    const json_t *job = json_array_get(latest, 0);
     g_autoptr(GString) xml = g_string_new(NULL);
     gs_append_markup(xml, "<scenario name=\"%s\">\n", export_name(request));
     FOR_EACH_MEMBER (name, target, grid.targets) {
@@ -78,11 +80,9 @@ json_t *export_scenario(Request *request, GError **error) {
     }
     gs_append_markup(xml, "  <user name=\"history\">\n    <%s file=\"%s.%s\"/>\n  </user>\n",
                      is_matrix ? "etc" : "trace", export_name(request), is_matrix ? "etc" : "csv");
-    gs_append_markup(xml, "  <broker type=\"central\" scheduler=\"%s\"",
-                     text_of(json_array_get(latest, 0), "scheduler"));
-    if (!selection.is_submission)
-        gs_append_markup(xml, " interval=\"%.15g\"",
-                         number_of(request->server->settings, "batch-interval"));
+    gs_append_markup(xml, "  <broker type=\"central\" scheduler=\"%s\"", text_of(job, "scheduler"));
+    if (!selection.is_submission && has_member(job, "batch_interval"))
+        gs_append_markup(xml, " interval=\"%.15g\"", number_of(job, "batch_interval"));
     g_string_append(xml, "/>\n</scenario>\n");
     return attach(request, "xml", "application/xml", xml->str);
 }

@@ -191,12 +191,14 @@ static void assign(const Batch *batch, Server *server, int position, const char 
         return;
     store_run(server->store,
               "UPDATE jobs SET state = 'queued', resource = ?, ticket = ?, scheduler = ?, "
-              "basis = ?, predicted = ?, predicted_finish = ?, choice = ?, reason = NULL "
+              "basis = ?, predicted = ?, predicted_finish = ?, choice = ?, batch_interval = ?, "
+              "reason = NULL "
               "WHERE id = ? AND state = 'waiting'",
-              "[IIssffII]", resource, ticket, scheduler, batch->tasks[task].basis,
+              "[IIssffIfI]", resource, ticket, scheduler, batch->tasks[task].basis,
               gs_plan_time(batch->plan, task, target),
               batch->epoch + gs_plan_assigned_completion(batch->plan, position),
-              batch->tasks[task].choice, batch->tasks[task].job);
+              batch->tasks[task].choice, number_of(server->settings, "batch-interval"),
+              batch->tasks[task].job);
 }
 
 static double planned_start(const GsPlan *plan, int position) {

@@ -22,6 +22,7 @@ typedef struct {
     double last_round; /* steady time */
     bool was_interrupted;
     Decider decider;
+    bool has_seen_jobs; /* in this round; an empty one need not hold up the next */
 } Planner;
 
 /* One batch on its way from the database to the scheduler and back. */
@@ -82,12 +83,13 @@ static void note_failure(Server *server, const GError *error) {
     server->scheduler_failure = g_steal_pointer(&failure);
 }
 
-static bool prepare_turn(const Planner *planner, Turn *turn, Id after, GError **error) {
+static bool prepare_turn(Planner *planner, Turn *turn, Id after, GError **error) {
     Server *server = planner->server;
     store_begin(server->store);
     g_atomic_int_set(&server->batch_is_stale, server->stopping);
     turn->settings = json_deep_copy(server->settings);
     g_autoptr(json_t) jobs = batch_waiting_jobs(server, after);
+    planner->has_seen_jobs |= json_array_size(jobs) > 0;
     turn->last_seen = integer_of(json_array_get(jobs, LARGEST_BATCH - 1), "id");
     turn->batch = batch_new(server, planner->epoch, jobs, NULL);
     if (gs_plan_task_count(turn->batch->plan) > 0 &&
@@ -163,8 +165,9 @@ void *planner_main(void *server) {
         g_autoptr(GError) error = NULL;
         for (Id after = 0; (after = place_batch(&planner, after, &error));)
             continue;
-        planner.last_round = planner.was_interrupted ? -INFINITY : steady_seconds();
-        planner.was_interrupted = false;
+        if (planner.has_seen_jobs || error)
+            planner.last_round = planner.was_interrupted ? -INFINITY : steady_seconds();
+        planner.was_interrupted = planner.has_seen_jobs = false;
         if ((failed = error != NULL))
             log_write(planner.server->log, LOG_PROBLEM, "%s", error->message);
     }

@@ -62,6 +62,7 @@ CREATE TABLE discoveries (
 -- A job's choice is the resources that could take it when it was placed, as they were then.
 CREATE TABLE choices (id INTEGER PRIMARY KEY, resources JSON_TEXT NOT NULL UNIQUE);
 ALTER TABLE jobs ADD choice INTEGER;
+ALTER TABLE jobs ADD batch_interval REAL; -- the setting at that time
 
 CREATE VIEW choice_members AS
   SELECT choices.id AS choice, json_extract(value, '$[0]') AS resource,
