@@ -93,8 +93,9 @@ static void draw_users(const Accounting *accounting, GsMetrics *metrics) {
     draw_bars(accounting->breakdown,
               (GsFigureSpec){.name = "wait-by-user",
                              .title = "Wait by user",
-                             .caption = "The users who took the most PE time, heaviest first. "
-                                        "breakdown.csv has all of them.",
+                             .caption =
+                                 "The users whose jobs needed the most PE time, heaviest first. "
+                                 "breakdown.csv has all of them.",
                              .x = {"User"}},
               (const Bar *)bars->data, (int)MIN(bars->len, HEAVIEST_USERS), metrics);
 }

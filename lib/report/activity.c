@@ -129,6 +129,7 @@ static GsFigure *plot_waits(const Spread *waits) {
 }
 
 void activity_plot(Activity *activity, GPtrArray *figures) {
+    activity->end = fmax(activity->end, gs_grid_window(activity->grid).end);
     GsFigure *busy = figure_new(
         &(GsFigureSpec){GS_FIGURE_STEPS, BUSY_FIGURE, "Utilisation",
                         "The share of all PEs that jobs held, as a mean over short intervals.",

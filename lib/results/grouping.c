@@ -1,30 +1,11 @@
 #include "lib/results/grouping.h"
 
-#include <gridspan/registry.h>
+#include "lib/results/contender_names.h"
+
 #include <gridspan/text.h>
 
 static const GsRun *run_at(const GPtrArray *runs, guint index) {
     return runs->pdata[index];
-}
-
-static bool stands_for_type(const GsResults *results, int parameter) {
-    g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
-    g_autofree char *use = g_strdup_printf(
-        "(\\s(scheduler|policy|placement)|<broker(\\s[^>]*)?\\stype)\\s*=\\s*[\"']\\$\\{%s\\}[\"']",
-        name);
-    return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
-}
-
-static void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
-                            GArray *of_contenders) {
-    for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++)
-        for (guint i = 1; i < runs->len; i++)
-            if (strcmp(run_at(runs, 0)->values[parameter], run_at(runs, i)->values[parameter]) !=
-                0) {
-                g_array_append_val(stands_for_type(results, parameter) ? of_contenders : of_points,
-                                   parameter);
-                break;
-            }
 }
 
 static char *describe_values(const GsResults *results, const GsRun *run, const GArray *parameters) {
@@ -68,122 +49,13 @@ static guint groups_add(Groups *groups, int index, const char *values, const GsR
     return number - 1;
 }
 
-/* Leaves out the scheduler's parameters that the sweep changes. */
-static char *common_scheduler(const GPtrArray *runs) {
-    const char *label = run_at(runs, 0)->scheduler;
-    g_auto(GStrv) parts = gs_split_list(label, ':');
-    for (guint i = 1; i < runs->len; i++) {
-        if (strcmp(label, run_at(runs, i)->scheduler) == 0)
-            continue;
-        g_auto(GStrv) others = gs_split_list(run_at(runs, i)->scheduler, ':');
-        for (char **part = parts + 1; *part; part++)
-            if (!g_strv_contains((const char *const *)others, *part))
-                **part = '\0';
-    }
-    GString *common = g_string_new(parts[0]);
-    for (char **part = parts + 1; *part; part++)
-        g_string_append_printf(common, "%s%s", **part ? ":" : "", *part);
-    return g_string_free(common, FALSE);
-}
-
-/* A name of its own says enough of a broker, but "central" says nothing without its scheduler. */
-static bool needs_scheduler(const GPtrArray *lists, const GsRun *run) {
-    if (!run->broker)
-        return true;
-    for (guint i = 0; i < lists->len; i++) {
-        const GsRun *other = run_at(lists->pdata[i], 0);
-        if (g_strcmp0(other->broker, run->broker) == 0 &&
-            strcmp(other->scheduler, run->scheduler) != 0)
-            return true;
-    }
-    return g_str_has_prefix(run->broker, "central");
-}
-
-/* Of the scheduler, policy or other item that a parameter stands for. */
-static char *shown_value(const GsRun *run, const GArray *parameters, guint index) {
-    const char *value = run->values[g_array_index(parameters, int, index)];
-    char *name;
-    gs_item_strip_name(value, &name);
-    return name ? name : g_strdup(value);
-}
-
-static bool has_sole_policy(const GPtrArray *runs) {
-    for (guint i = 0; i < runs->len; i++)
-        if (!run_at(runs, i)->policy ||
-            strcmp(run_at(runs, i)->policy, run_at(runs, 0)->policy) != 0)
-            return false;
-    return true;
-}
-
-static void add_word(GString *name, const char *word) {
-    g_string_append_printf(name, "%s%s", name->len > 0 && *word ? " " : "", word);
-}
-
-static char **name_contenders(const GPtrArray *lists, const GArray *parameters) {
-    const GsRun *first = lists->len > 0 ? run_at(lists->pdata[0], 0) : NULL;
-    bool brokers_differ = false, schedulers_differ = false;
-    for (guint i = 1; i < lists->len; i++) {
-        brokers_differ |= g_strcmp0(first->broker, run_at(lists->pdata[i], 0)->broker) != 0;
-        schedulers_differ |= strcmp(first->scheduler, run_at(lists->pdata[i], 0)->scheduler) != 0;
-    }
-    char **names = g_new0(char *, lists->len + 1);
-    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < lists->len; i++) {
-        const GsRun *run = run_at(lists->pdata[i], 0);
-        g_autofree char *scheduler = common_scheduler(lists->pdata[i]);
-        GString *name = g_string_new(brokers_differ ? run->broker : "");
-        const bool shows_scheduler =
-            (schedulers_differ || (!brokers_differ && parameters->len == 0)) &&
-            needs_scheduler(lists, run);
-        /* On one resource the default scheduler has nothing to choose, and the policy decides. */
-        if (shows_scheduler)
-            add_word(name,
-                     lists->len == 1 && has_sole_policy(lists->pdata[i]) ? run->policy : scheduler);
-        for (guint k = 0; k < parameters->len; k++) {
-            g_autofree char *value = shown_value(run, parameters, k);
-            if (!(shows_scheduler && strcmp(value, scheduler) == 0) &&
-                !(brokers_differ && strcmp(value, run->broker) == 0))
-                add_word(name, value);
-        }
-        if (name->len == 0 && run->broker)
-            add_word(name, run->broker);
-        while (g_hash_table_contains(taken, name->str))
-            g_string_append_printf(name, " (%u)", i + 1);
-        names[i] = g_string_free(name, FALSE);
-        g_hash_table_add(taken, names[i]);
-    }
-    return names;
-}
-
-static bool is_item_of(const char *item, const char *name) {
-    return g_str_has_prefix(item, name) && strchr(":", item[strlen(name)]);
-}
-
-static bool has_part(const GsRun *run, const GArray *parameters, const char *name) {
-    g_autofree char *both = g_strjoin(" ", run->broker ? run->broker : "", run->scheduler, NULL);
-    for (guint i = 0; i < parameters->len; i++) {
-        g_autofree char *value = shown_value(run, parameters, i);
-        if (is_item_of(value, name))
-            return true;
-    }
-    return is_item_of(run->scheduler, name) || is_item_of(both, name);
-}
-
-/* A contender's name leaves out what all have in common, and so changes with its company. Hence
- * its broker, scheduler or policy also serves as its name, if no other contender has the same. */
-static int find_contender(const GPtrArray *lists, char *const *names, const GArray *parameters,
-                          const char *name) {
-    int found = -1, matches = 0;
-    for (guint i = 0; name && i < lists->len; i++) {
-        const GsRun *run = run_at(lists->pdata[i], 0);
-        if (strcmp(names[i], name) == 0)
-            return (int)i;
-        if (g_strcmp0(run->broker, name) == 0 || has_part(run, parameters, name)) {
-            found = (int)i;
-            matches++;
-        }
-    }
-    return matches == 1 ? found : -1;
+static char *describe_items(const Dimensions *dimensions, const GsRun *run) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < dimensions->of_contenders->len; i++)
+        g_string_append_printf(
+            text, "%s\n",
+            written_value(dimensions, run, g_array_index(dimensions->of_contenders, int, i)));
+    return g_string_free(text, FALSE);
 }
 
 bool is_subject(const GsAnalysis *analysis, int contender) {
@@ -197,23 +69,21 @@ bool is_subject(const GsAnalysis *analysis, int contender) {
  * run's contender. */
 static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs) {
     const GsResults *results = analysis->results;
-    g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(int));
-    sort_parameters(results, runs, analysis->swept, parameters);
+    g_auto(Dimensions) dimensions = dimensions_find(results, runs, analysis->swept);
     g_auto(Groups) contenders = groups_new();
     GHashTable *contender_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++) {
         const GsRun *run = run_at(runs, i);
-        g_autofree char *choices = describe_values(results, run, parameters);
+        g_autofree char *choices = describe_items(&dimensions, run);
         const guint contender = groups_add(&contenders, run->contender, choices, run);
         g_hash_table_insert(contender_of, (GsRun *)run, GUINT_TO_POINTER(contender));
     }
     analysis->contender_count = (int)contenders.lists->len;
-    analysis->contenders = name_contenders(contenders.lists, parameters);
-    analysis->baseline =
-        find_contender(contenders.lists, analysis->contenders, parameters, results->baseline);
+    g_autoptr(ContenderNames) names = contender_names_new(&dimensions, contenders.lists);
+    analysis->contenders = contender_names_list(names);
+    analysis->baseline = contender_names_find(names, results->baseline);
     for (char **name = results->subjects; name && *name; name++) {
-        const int subject =
-            find_contender(contenders.lists, analysis->contenders, parameters, *name);
+        const int subject = contender_names_find(names, *name);
         if (subject >= 0 && subject != analysis->baseline && !is_subject(analysis, subject))
             g_array_append_val(analysis->subjects, subject);
     }

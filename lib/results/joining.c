@@ -132,7 +132,8 @@ static bool has_question(const GsAnalysis *analysis) {
 
 static char *describe_loss(Effect loss) {
     if (!loss.is_in_jobs)
-        return g_strdup_printf("%.0f%%", 100 * fabs(loss.change));
+        return g_strdup_printf("%.0f%%",
+                               100 * fabs(loss.change > -1 ? MAX(loss.change, -0.99) : -1));
     g_autofree char *percent = format_percent(loss.change);
     return g_strdup_printf("%s%% of the jobs", percent);
 }

@@ -83,7 +83,7 @@ static double figure_or_zero(const GsRun *run, const char *metric) {
     return fmax(gs_metrics_get(run->metrics, metric), 0);
 }
 
-static double jobs_not_lost(const GsAnalysis *analysis, const GsRun *run) {
+double jobs_not_lost(const GsAnalysis *analysis, const GsRun *run) {
     const double completed = figure_or_zero(run, "completed");
     if (!rule_for(analysis->metric).counts_cut_off || run->omits_cut_off)
         return completed;

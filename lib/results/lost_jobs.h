@@ -11,3 +11,6 @@ void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *sc
 
 /* Whether the two lose different numbers of jobs in some replication. */
 bool lose_different_jobs(const GsAnalysis *analysis, const GsPoint *point, int first, int second);
+
+/* Whether a job that the horizon cut off is lost depends on the ranked metric. */
+double jobs_not_lost(const GsAnalysis *analysis, const GsRun *run);

@@ -107,10 +107,11 @@ static void add_course(GString *text, const GsAnalysis *analysis, guint best, gu
 }
 
 static double lost_share(const GsAnalysis *analysis, guint index) {
-    const double ended = mean_at(analysis, index, "completed") +
-                         fmax(mean_at(analysis, index, "cut_off"), 0) -
-                         fmax(mean_at(analysis, index, "starved"), 0);
-    return 1 - ended / mean_at(analysis, index, "submitted");
+    const GsPoint *point = point_at(analysis, index);
+    double kept = 0;
+    for (int i = 0; i < point->replications; i++)
+        kept += jobs_not_lost(analysis, point->runs[i]);
+    return 1 - kept / point->replications / mean_at(analysis, index, "submitted");
 }
 
 /* Points may have different jobs, so losses cannot decide their order. The reader is told. */

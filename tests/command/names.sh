@@ -1,0 +1,47 @@
+# A contender's name is true at every point of a sweep.
+source "$(dirname "$0")/common.bash"
+
+# scenario PARAMETERS BROKERS
+scenario() {
+    cat >s.xml <<XML
+<scenario>$1
+  <resource name="fast"><machine pes="2" mips="4"/></resource>
+  <resource name="slow" policy="\${policy}"><machine pes="2" mips="1"/></resource>
+  <user><generate count="40" interarrival="\${arrivals}" length="exponential(100)"/></user>$2
+</scenario>
+XML
+}
+contenders() { head -1 out | tr , '\n' | sed -n 's/ mean$//p' | paste -sd,; }
+gap='<param name="gap" value="20"/><param name="arrivals" value="exponential(${gap})"/>'
+easy='<param name="policy" value="easy"/>'
+
+scenario "$gap$easy" ''
+gridspan run s.xml --scheduler 'kpb:percent=${k},kpb' --set k=50,100 --baseline kpb --runs 2 --paper-table --format csv
+same "$(contenders)" 'kpb:percent=${k},kpb'
+gridspan run s.xml --scheduler '${s}' --set s=mct,olb --baseline olb
+holds out "Against olb"
+
+# A parameter that only follows another is no dimension.
+gridspan run s.xml --set gap=10,20 --runs 2 --paper-table --format csv
+same "$(column gap) $(column arrivals)" "10 20 missing missing"
+scenario "$gap"'<param name="n" value="1,2"/><param name="policy" value="easy,conservative:depth=${n}"/>' ''
+gridspan run s.xml --runs 2 --paper-table --format csv
+same "$(contenders)" 'easy,conservative:depth=${n}'
+
+scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}"/>'
+gridspan run s.xml --scheduler random --runs 2 --paper-table --format csv
+same "$(contenders)" random
+
+scenario "$gap$easy"'<param name="t" value="1,9"/>' '<broker name="each-${t}" interval="${t}"/><broker name="now"/>'
+gridspan run s.xml --runs 2 --paper-table --format csv
+same "$(contenders)" 'each-${t},now'
+
+# A total leaves out all that the horizon cuts off, so the best point has lost those jobs.
+cat >cut.xml <<'XML'
+<scenario horizon="100"><param name="mips" value="1,0.5"/>
+  <resource price="1"><machine mips="${mips}"/></resource>
+  <user><generate count="10" interarrival="10" length="9"/></user>
+</scenario>
+XML
+gridspan run cut.xml --metric max:cost
+holds out "the best point loses 50.0% of its jobs"
