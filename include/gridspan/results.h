@@ -65,6 +65,10 @@ typedef struct {
     /* Of a comparison that sweeps parameters: for each contender, its scheduler as it was written,
      * such as "kpb:percent=${k}". NULL otherwise. */
     char **templates;
+
+    /* Of a scenario: each parameter's values, with ${NAME} for a parameter that changes along the
+     * sweep, and then NULL. It may be NULL, and the runs' values then stand for it. */
+    char ***levels;
 } GsResults;
 
 void gs_results_free(GsResults *results);

@@ -6,6 +6,7 @@
 #include "lib/experiment/namesakes.h"
 #include "lib/experiment/trial.h"
 #include "lib/results/columns.h"
+#include "lib/results/dimensions.h"
 #include "lib/results/grouping.h"
 #include "lib/results/records.h"
 #include "lib/scenario/scenario.h"
@@ -30,6 +31,7 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
             return NULL;
         GsRun *run = g_new0(GsRun, 1);
         run->contender = (int)(variant % gs_scenario_contender_count(scenario));
+        run->point = (int)(variant / gs_scenario_contender_count(scenario));
         label_run(run, setup, "");
         namesakes_meet(namesakes, variant, gs_setup_summary(setup));
         g_ptr_array_add(runs, run);
@@ -59,12 +61,17 @@ static bool has_contender(PlannedRuns *planned, const GsResults *results, const 
                           const char *name, GError **error) {
     if (name && !planned->runs)
         planned->runs = plan_runs(planned->scenario);
+    if (!planned->runs)
+        return true;
     GsResults view = *results;
     g_autofree char **parameters = view.parameters =
         g_memdup2(results->parameters, (g_strv_length(results->parameters) + 1) * sizeof(char *));
     /* --set may have added some. */
     parameters[gs_scenario_parameter_count(planned->scenario)] = NULL;
-    return !planned->runs || check_contender(&view, planned->runs, role, name, error);
+    view.levels = scenario_levels(planned->scenario);
+    const bool is_known = check_contender(&view, planned->runs, role, name, error);
+    levels_free(view.levels);
+    return is_known;
 }
 
 static bool was_written(const GsScenario *scenario, const GsResults *results, const char *role,
@@ -93,11 +100,12 @@ static char **split_list(const char *text, const char *separators) {
     return g_strv_builder_end(list);
 }
 
-static bool adopt_subjects(GsResults *results, PlannedRuns *planned, const GsSetupSummary *summary,
+static bool adopt_subjects(GsResults *results, PlannedRuns *planned, const char *baseline,
                            GError **error) {
-    results->subjects = summary->subjects ? split_list(summary->subjects, ",") : NULL;
+    g_autofree char *subjects = scenario_names_in(planned->scenario, results->levels, "subjects");
+    results->subjects = subjects ? split_list(subjects, ",") : NULL;
     for (char **name = results->subjects; name && *name; name++) {
-        if (g_strcmp0(*name, summary->baseline) == 0)
+        if (g_strcmp0(*name, baseline) == 0)
             return gs_input_error(error, "'%s' is both a subject and the baseline; choose one",
                                   *name) ||
                    blame(planned->scenario, error);
@@ -167,10 +175,11 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     if (!options->description)
         results_ask(results, summary->description, NULL, NULL);
     g_auto(PlannedRuns) planned = {.scenario = scenario};
+    g_autofree char *baseline = scenario_names_in(scenario, results->levels, "baseline");
     return (options->baseline
                 ? has_contender(&planned, results, "baseline", results->baseline, error)
-                : adopt_baseline(results, &planned, summary->baseline, error)) &&
-           adopt_subjects(results, &planned, summary, error) &&
+                : adopt_baseline(results, &planned, baseline, error)) &&
+           adopt_subjects(results, &planned, baseline, error) &&
            adopt_metrics(experiment, scenario, summary, base_folder, error) &&
            has_columns(experiment, scenario, base_folder, error);
 }

@@ -105,6 +105,7 @@ static void describe_parameters(GsExperiment *experiment, const GsScenario *scen
     const int count = gs_scenario_parameter_count(scenario);
     results->parameters = g_renew(char *, results->parameters, count + 1);
     results->parameters[count] = NULL;
+    results->levels = scenario_levels(scenario);
     for (int i = 0; i < count; i++) {
         results->parameters[i] = g_strdup(gs_scenario_parameter_name(scenario, i));
         for (const char *const *value = gs_scenario_parameter_values(scenario, i); *value; value++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/report/page.h"
+#include "lib/results/dimensions.h"
 
 enum {
     NONE = -1,
@@ -26,8 +27,8 @@ typedef struct {
 bool sweep_lay_out(const Page *page, Sweep *sweep, GError **error);
 void sweep_clear(Sweep *sweep);
 
-static inline const char *value_at(const GsPoint *point, int parameter) {
-    return point->runs[0]->values[parameter];
+static inline const char *value_at(const Page *page, const GsPoint *point, int parameter) {
+    return run_level(page->results, point->runs[0], parameter);
 }
 
 /* NAN unless the text is a number, with or without a unit. */

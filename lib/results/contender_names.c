@@ -1,12 +1,14 @@
 #include "lib/results/contender_names.h"
 
-#include <gridspan/registry.h>
+#include "lib/results/dimensions.h"
+
 #include <gridspan/text.h>
 
 /* What holds for all of a contender's runs. */
 typedef struct {
     char *broker; /* NULL in a comparison */
     char *scheduler;
+    char *policy; /* of the only resource; or NULL */
     char **items; /* the schedulers, policies and so on that parameters stand for */
     char *name;
 } Labels;
@@ -55,11 +57,15 @@ static char *find_template(const GsResults *results, const GPtrArray *runs,
 }
 
 /* A label that is true at every point, such as "kpb:percent=${k}". A star stands for a part that
- * changes in some other way. */
-static char *common_label(const GsResults *results, const GPtrArray *runs, bool of_broker) {
+ * changes in some other way. NULL if a run lacks that member. */
+static char *common_label(const GsResults *results, const GPtrArray *runs, size_t member) {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    for (guint i = 0; i < runs->len; i++)
-        g_ptr_array_add(texts, of_broker ? run_at(runs, i)->broker : run_at(runs, i)->scheduler);
+    for (guint i = 0; i < runs->len; i++) {
+        char *text = G_STRUCT_MEMBER(char *, runs->pdata[i], member);
+        if (!text)
+            return NULL;
+        g_ptr_array_add(texts, text);
+    }
     char *whole = find_template(results, runs, texts);
     if (whole)
         return whole;
@@ -80,18 +86,28 @@ static char *common_label(const GsResults *results, const GPtrArray *runs, bool 
     return g_string_free(label, FALSE);
 }
 
-static Labels read_labels(const Dimensions *dimensions, const GPtrArray *runs) {
-    const GsRun *run = run_at(runs, 0);
-    const GArray *parameters = dimensions->of_contenders;
-    Labels labels = {run->broker ? common_label(dimensions->results, runs, true) : NULL,
-                     common_label(dimensions->results, runs, false),
-                     g_new0(char *, parameters->len + 1), NULL};
-    for (guint i = 0; i < parameters->len; i++) {
-        const char *item = written_value(dimensions, run, g_array_index(parameters, int, i));
-        gs_item_strip_name(item, &labels.items[i]);
-        if (!labels.items[i])
-            labels.items[i] = g_strdup(item);
+static bool is_their_scheduler(const GPtrArray *runs, int parameter) {
+    for (guint i = 0; i < runs->len; i++) {
+        g_autofree char *label = item_label(run_at(runs, i)->values[parameter]);
+        if (strcmp(label, run_at(runs, i)->scheduler) != 0)
+            return false;
     }
+    return true;
+}
+
+static Labels read_labels(const GsResults *results, const GArray *parameters,
+                          const GPtrArray *runs) {
+    Labels labels = {.broker = common_label(results, runs, offsetof(GsRun, broker)),
+                     .policy = common_label(results, runs, offsetof(GsRun, policy)),
+                     .items = g_new0(char *, parameters->len + 1)};
+    for (guint i = 0; i < parameters->len; i++) {
+        const int parameter = g_array_index(parameters, int, i);
+        labels.items[i] = item_label(run_level(results, run_at(runs, 0), parameter));
+        if (!labels.scheduler && is_their_scheduler(runs, parameter))
+            labels.scheduler = g_strdup(labels.items[i]);
+    }
+    if (!labels.scheduler)
+        labels.scheduler = common_label(results, runs, offsetof(GsRun, scheduler));
     return labels;
 }
 
@@ -106,20 +122,12 @@ static bool needs_scheduler(const ContenderNames *names, const Labels *own) {
     return g_str_has_prefix(own->broker, "central");
 }
 
-static bool has_sole_policy(const GPtrArray *runs) {
-    for (guint i = 0; i < runs->len; i++)
-        if (!run_at(runs, i)->policy ||
-            strcmp(run_at(runs, i)->policy, run_at(runs, 0)->policy) != 0)
-            return false;
-    return true;
-}
-
 static void add_word(GString *name, const char *word) {
     g_string_append_printf(name, "%s%s", name->len > 0 && *word ? " " : "", word);
 }
 
 /* A name leaves out what all contenders have in common. */
-static void name_all(const ContenderNames *names, const GPtrArray *lists) {
+static void name_all(const ContenderNames *names) {
     bool brokers_differ = false, schedulers_differ = false;
     for (guint i = 1; i < names->count; i++) {
         brokers_differ |= g_strcmp0(names->all[0].broker, names->all[i].broker) != 0;
@@ -133,9 +141,7 @@ static void name_all(const ContenderNames *names, const GPtrArray *lists) {
             (schedulers_differ || (!brokers_differ && !*own->items)) && needs_scheduler(names, own);
         /* On one resource the default scheduler has nothing to choose, and the policy decides. */
         if (shows_scheduler)
-            add_word(name, names->count == 1 && has_sole_policy(lists->pdata[i])
-                               ? run_at(lists->pdata[i], 0)->policy
-                               : own->scheduler);
+            add_word(name, names->count == 1 && own->policy ? own->policy : own->scheduler);
         for (char **item = own->items; *item; item++)
             if (!(shows_scheduler && strcmp(*item, own->scheduler) == 0) &&
                 !(brokers_differ && strcmp(*item, own->broker) == 0))
@@ -149,12 +155,13 @@ static void name_all(const ContenderNames *names, const GPtrArray *lists) {
     }
 }
 
-ContenderNames *contender_names_new(const Dimensions *dimensions, const GPtrArray *lists) {
+ContenderNames *contender_names_new(const GsResults *results, const GArray *parameters,
+                                    const GPtrArray *lists) {
     ContenderNames *names = g_new(ContenderNames, 1);
     *names = (ContenderNames){g_new(Labels, lists->len), lists->len};
     for (guint i = 0; i < lists->len; i++)
-        names->all[i] = read_labels(dimensions, lists->pdata[i]);
-    name_all(names, lists);
+        names->all[i] = read_labels(results, parameters, lists->pdata[i]);
+    name_all(names);
     return names;
 }
 
@@ -162,6 +169,7 @@ void contender_names_free(ContenderNames *names) {
     for (guint i = 0; i < names->count; i++) {
         g_free(names->all[i].broker);
         g_free(names->all[i].scheduler);
+        g_free(names->all[i].policy);
         g_strfreev(names->all[i].items);
         g_free(names->all[i].name);
     }

@@ -1,12 +1,13 @@
 /* What the summary calls each contender, and which one a user's name means. */
 #pragma once
 
-#include "lib/results/dimensions.h"
+#include <gridspan/results.h>
 
 typedef struct ContenderNames ContenderNames;
 
-/* Takes a list of runs for each contender, and borrows both arguments. */
-ContenderNames *contender_names_new(const Dimensions *dimensions, const GPtrArray *lists);
+/* Takes the numbers of the parameters that make contenders, and a list of runs for each one. */
+ContenderNames *contender_names_new(const GsResults *results, const GArray *parameters,
+                                    const GPtrArray *lists);
 void contender_names_free(ContenderNames *names);
 
 /* Free them with g_strfreev. */

@@ -1,41 +1,41 @@
 #include "lib/results/dimensions.h"
 
-#include <gridspan/text.h>
+#include <gridspan/registry.h>
 
-#define IS "\\s*=\\s*[\"']"
-
-static char **find_written_values(const GsResults *results, int parameter) {
-    g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
-    g_autofree char *pattern = g_strdup_printf(
-        "<param(?=[^>]*\\sname" IS "%s[\"'])[^>]*\\svalue" IS "([^\"']*\\$\\{[^\"']*)", name);
-    g_autoptr(GRegex) element = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!element || !g_regex_match(element, results->scenario, 0, &match))
-        return NULL;
-    g_autofree char *list = g_match_info_fetch(match, 1);
-    char **values = gs_split_list(list, ',');
-    for (char **value = values; *value; value++)
-        g_strstrip(*value);
-    return values;
+/* Points count through the last parameter first. */
+const char *run_level(const GsResults *results, const GsRun *run, int parameter) {
+    if (!results->levels)
+        return run->values[parameter];
+    guint index = run->point;
+    for (int later = parameter + 1; results->levels[later]; later++)
+        index /= g_strv_length(results->levels[later]);
+    return results->levels[parameter][index % g_strv_length(results->levels[parameter])];
 }
 
-const char *written_value(const Dimensions *dimensions, const GsRun *run, int parameter) {
-    for (char **value = dimensions->written->pdata[parameter]; value && *value; value++) {
-        g_autoptr(GString) text = g_string_new(*value);
-        for (int other = 0; dimensions->results->parameters[other]; other++) {
-            g_autofree char *use = g_strdup_printf("${%s}", dimensions->results->parameters[other]);
-            g_string_replace(text, use, run->values[other], 0);
-        }
-        if (strcmp(text->str, run->values[parameter]) == 0)
-            return *value;
-    }
-    return run->values[parameter];
+void levels_free(char ***levels) {
+    for (int i = 0; levels && levels[i]; i++)
+        g_strfreev(levels[i]);
+    g_free(levels);
 }
 
-static bool varies(const Dimensions *dimensions, const GPtrArray *runs, int parameter) {
+char *describe_levels(const GsResults *results, const GsRun *run, const GArray *parameters) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < parameters->len; i++)
+        g_string_append_printf(text, "%s\n",
+                               run_level(results, run, g_array_index(parameters, int, i)));
+    return g_string_free(text, FALSE);
+}
+
+char *item_label(const char *item) {
+    char *name;
+    gs_item_strip_name(item, &name);
+    return name ? name : g_strdup(item);
+}
+
+static bool varies(const GsResults *results, const GPtrArray *runs, int parameter) {
     for (guint i = 1; i < runs->len; i++)
-        if (strcmp(written_value(dimensions, runs->pdata[0], parameter),
-                   written_value(dimensions, runs->pdata[i], parameter)) != 0)
+        if (strcmp(run_level(results, runs->pdata[0], parameter),
+                   run_level(results, runs->pdata[i], parameter)) != 0)
             return true;
     return false;
 }
@@ -43,24 +43,42 @@ static bool varies(const Dimensions *dimensions, const GPtrArray *runs, int para
 /* Whether it is the whole of an attribute that the pattern names. */
 static bool is_used_as(const GsResults *results, int parameter, const char *attribute) {
     g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
-    g_autofree char *use = g_strdup_printf("(%s)" IS "\\$\\{%s\\}[\"']", attribute, name);
+    g_autofree char *use = g_strdup_printf("(%s)\\s*=\\s*[\"']\\$\\{%s\\}[\"']", attribute, name);
     return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
 }
 
-/* Whether a broker has other labels whenever the parameter has another value. */
-static bool changes_labels(const GPtrArray *runs, int parameter, int broker) {
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+/* Whether runs that differ in this parameter alone are there, and none has other labels. */
+static bool leaves_labels_alone(const GsResults *results, const GPtrArray *runs, int parameter) {
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; results->parameters[i]; i++)
+        if (i != parameter)
+            g_array_append_val(others, i);
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool has_pair = false;
     for (guint i = 0; i < runs->len; i++) {
         const GsRun *run = runs->pdata[i];
-        if (run->contender != broker)
-            continue;
-        char *labels = g_strjoin("\n", run->scheduler, run->broker, NULL);
-        const char *before = g_hash_table_lookup(values, labels);
-        g_hash_table_insert(values, labels, run->values[parameter]);
-        if (before && strcmp(before, run->values[parameter]) != 0)
+        g_autofree char *levels = describe_levels(results, run, others);
+        g_autofree char *key = g_strdup_printf("%d %s", run->contender, levels);
+        const GsRun *first = g_hash_table_lookup(firsts, key);
+        if (!first)
+            g_hash_table_insert(firsts, g_steal_pointer(&key), (GsRun *)run);
+        else if (strcmp(first->scheduler, run->scheduler) != 0 ||
+                 g_strcmp0(first->broker, run->broker) != 0)
             return false;
+        else
+            has_pair |= first->point != run->point;
     }
-    return g_hash_table_size(values) > 0;
+    return has_pair;
+}
+
+static bool names_a_scheduler(const GPtrArray *runs, int parameter) {
+    for (guint i = 0; i < runs->len; i++) {
+        const GsRun *run = runs->pdata[i];
+        g_autofree char *label = item_label(run->values[parameter]);
+        if (*label && strcmp(label, run->scheduler) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* The command line may have replaced the scenario's brokers and their schedulers. So where the
@@ -70,34 +88,15 @@ static bool stands_for_item(const GsResults *results, const GPtrArray *runs, int
                    "\\s(policy|placement)|<user(\\s[^>]*)?\\sscheduler|"
                    "<broker(?=[^>]*\\sname\\s*=)(\\s[^>]*)?\\stype"))
         return true;
-    const bool was_item = is_used_as(results, parameter, "<broker(\\s[^>]*)?\\s(type|scheduler)");
-    g_autofree bool *is_tried = g_new0(bool, results->contender_count);
-    for (guint i = 0; i < runs->len; i++) {
-        const GsRun *run = runs->pdata[i];
-        if (run->contender >= results->contender_count || is_tried[run->contender])
-            continue;
-        is_tried[run->contender] = true;
-        if ((was_item || strcmp(run->scheduler, run->values[parameter]) == 0) &&
-            changes_labels(runs, parameter, run->contender))
-            return true;
-    }
-    return false;
+    return (is_used_as(results, parameter, "<broker(\\s[^>]*)?\\s(type|scheduler)") ||
+            names_a_scheduler(runs, parameter)) &&
+           !leaves_labels_alone(results, runs, parameter);
 }
 
-Dimensions dimensions_find(const GsResults *results, const GPtrArray *runs, GArray *of_points) {
-    Dimensions dimensions = {results, g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-                             g_array_new(FALSE, FALSE, sizeof(int))};
-    for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++) {
-        g_ptr_array_add(dimensions.written, find_written_values(results, parameter));
-        if (varies(&dimensions, runs, parameter))
-            g_array_append_val(stands_for_item(results, runs, parameter) ? dimensions.of_contenders
-                                                                         : of_points,
-                               parameter);
-    }
-    return dimensions;
-}
-
-void dimensions_clear(Dimensions *dimensions) {
-    g_ptr_array_unref(dimensions->written);
-    g_array_unref(dimensions->of_contenders);
+void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
+                     GArray *of_contenders) {
+    for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++)
+        if (varies(results, runs, parameter))
+            g_array_append_val(
+                stands_for_item(results, runs, parameter) ? of_contenders : of_points, parameter);
 }

@@ -3,17 +3,17 @@
 
 #include <gridspan/results.h>
 
-typedef struct {
-    const GsResults *results;
-    GPtrArray *written;    /* each parameter's values, as text, if they use others; or NULL */
-    GArray *of_contenders; /* the numbers of those parameters */
-} Dimensions;
+/* The parameter's value in the run, as the sweep has it, such as "easy:depth=${n}". */
+const char *run_level(const GsResults *results, const GsRun *run, int parameter);
 
-/* Adds the numbers of the other parameters that vary among the runs to `of_points`. */
-Dimensions dimensions_find(const GsResults *results, const GPtrArray *runs, GArray *of_points);
-void dimensions_clear(Dimensions *dimensions);
+void levels_free(char ***levels);
 
-/* The run's value as the scenario has it, such as "easy:depth=${n}". */
-const char *written_value(const Dimensions *dimensions, const GsRun *run, int parameter);
+/* A key that is the same for runs at the same levels of these parameters. */
+char *describe_levels(const GsResults *results, const GsRun *run, const GArray *parameters);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dimensions, dimensions_clear)
+/* The name that a scheduler, policy or other item was given, or else the whole of it. */
+char *item_label(const char *item);
+
+/* Adds the number of each parameter that varies among the runs to one of the two arrays. */
+void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
+                     GArray *of_contenders);

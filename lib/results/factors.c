@@ -1,5 +1,6 @@
 /* Where different contenders win, finds what tells their points apart: a swept parameter, a
  * matrix's consistency or heterogeneity, or a graph's family. */
+#include "lib/results/dimensions.h"
 #include "lib/results/verdict.h"
 
 #include <gridspan/random.h>
@@ -103,7 +104,8 @@ static void split_by_parameter(GPtrArray *splits, const GsAnalysis *analysis, in
     Split *split = split_new(analysis, before, "");
     bool is_sound = true;
     for (guint i = 0; is_sound && i < analysis->points->len; i++)
-        is_sound = place_point(split, i, point_at(analysis, i)->runs[0]->values[parameter]);
+        is_sound = place_point(
+            split, i, run_level(analysis->results, point_at(analysis, i)->runs[0], parameter));
     keep_split(splits, split, is_sound);
 }
 

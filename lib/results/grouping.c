@@ -1,6 +1,7 @@
 #include "lib/results/grouping.h"
 
 #include "lib/results/contender_names.h"
+#include "lib/results/dimensions.h"
 
 #include <gridspan/text.h>
 
@@ -49,15 +50,6 @@ static guint groups_add(Groups *groups, int index, const char *values, const GsR
     return number - 1;
 }
 
-static char *describe_items(const Dimensions *dimensions, const GsRun *run) {
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < dimensions->of_contenders->len; i++)
-        g_string_append_printf(
-            text, "%s\n",
-            written_value(dimensions, run, g_array_index(dimensions->of_contenders, int, i)));
-    return g_string_free(text, FALSE);
-}
-
 bool is_subject(const GsAnalysis *analysis, int contender) {
     for (guint i = 0; i < analysis->subjects->len; i++)
         if (g_array_index(analysis->subjects, int, i) == contender)
@@ -69,17 +61,18 @@ bool is_subject(const GsAnalysis *analysis, int contender) {
  * run's contender. */
 static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs) {
     const GsResults *results = analysis->results;
-    g_auto(Dimensions) dimensions = dimensions_find(results, runs, analysis->swept);
+    g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(int));
+    sort_parameters(results, runs, analysis->swept, parameters);
     g_auto(Groups) contenders = groups_new();
     GHashTable *contender_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++) {
         const GsRun *run = run_at(runs, i);
-        g_autofree char *choices = describe_items(&dimensions, run);
+        g_autofree char *choices = describe_levels(results, run, parameters);
         const guint contender = groups_add(&contenders, run->contender, choices, run);
         g_hash_table_insert(contender_of, (GsRun *)run, GUINT_TO_POINTER(contender));
     }
     analysis->contender_count = (int)contenders.lists->len;
-    g_autoptr(ContenderNames) names = contender_names_new(&dimensions, contenders.lists);
+    g_autoptr(ContenderNames) names = contender_names_new(results, parameters, contenders.lists);
     analysis->contenders = contender_names_list(names);
     analysis->baseline = contender_names_find(names, results->baseline);
     for (char **name = results->subjects; name && *name; name++) {
@@ -141,7 +134,7 @@ void group_runs(GsAnalysis *analysis) {
     g_auto(Groups) points = groups_new();
     for (guint i = 0; i < results->runs->len; i++) {
         const GsRun *run = run_at(results->runs, i);
-        g_autofree char *place = describe_values(results, run, analysis->swept);
+        g_autofree char *place = describe_levels(results, run, analysis->swept);
         groups_add(&points, results->scenario ? 0 : run->point, place, run);
     }
     for (guint i = 0; i < points.lists->len; i++)

@@ -148,6 +148,28 @@ static char **optional_texts(const json_t *object, const char *key) {
     return json_array_size(array) > 0 ? texts_from_json(array) : NULL;
 }
 
+static json_t *levels_to_json(char **const *levels) {
+    json_t *lists = json_array();
+    for (; levels && *levels; levels++)
+        json_array_append_new(lists, texts_to_json(*levels));
+    return lists;
+}
+
+/* NULL unless there is a level for every parameter at every point. */
+static char ***levels_from_json(const json_t *lists, const GsResults *results) {
+    const size_t count = json_array_size(lists);
+    double points = 1;
+    for (size_t i = 0; i < count; i++)
+        points *= (double)json_array_size(json_array_get(lists, i));
+    if (!results->scenario || count != g_strv_length(results->parameters) ||
+        points != results->point_count)
+        return NULL;
+    char ***levels = g_new0(char **, count + 1);
+    for (size_t i = 0; i < count; i++)
+        levels[i] = texts_from_json(json_array_get(lists, i));
+    return levels;
+}
+
 GString *results_to_json(const GsResults *results) {
     json_t *object = json_pack(
         "{si so so so so so si si sb so so ss* si sb}", "format", GS_FOLDER_FORMAT, "version",
@@ -163,6 +185,7 @@ GString *results_to_json(const GsResults *results) {
     set_optional(object, "metrics", texts_to_json(results->metrics));
     set_optional(object, "figure", text_to_json(results->figure));
     set_optional(object, "templates", texts_to_json(results->templates));
+    set_optional(object, "levels", levels_to_json(results->levels));
     return record_text(object);
 }
 
@@ -221,6 +244,7 @@ GsResults *results_from_json(json_t *object, GError **error) {
         (!results->templates ||
          (int)g_strv_length(results->templates) == results->contender_count)) {
         read_plan(object, results);
+        results->levels = levels_from_json(json_object_get(object, "levels"), results);
         return g_steal_pointer(&results);
     }
     gs_input_error(error, "the file is damaged, or was not written by Gridspan; the command that "

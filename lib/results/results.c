@@ -1,4 +1,5 @@
 /* Results in memory, and their table of runs. */
+#include "lib/results/dimensions.h"
 #include "lib/results/grouping.h"
 #include "lib/results/records.h"
 
@@ -45,6 +46,7 @@ void gs_results_free(GsResults *results) {
     g_strfreev(results->metrics);
     g_free(results->figure);
     g_strfreev(results->templates);
+    levels_free(results->levels);
     g_free(results);
 }
 

@@ -217,8 +217,6 @@ bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
         .values = (const char *const *)setup->values->pdata,
         .metric = gs_params_text(setup->root, "metric"),
         .description = gs_params_text(setup->root, "description"),
-        .baseline = gs_params_text(setup->root, "baseline"),
-        .subjects = gs_params_text(setup->root, "subjects"),
         .metrics = gs_params_text(setup->root, "metrics"),
         .figure = gs_params_text(setup->root, "figure"),
         .seed = gs_params_integer(setup->root, "seed"),

@@ -28,13 +28,26 @@ scenario "$gap"'<param name="n" value="1,2"/><param name="policy" value="easy,co
 gridspan run s.xml --runs 2 --paper-table --format csv
 same "$(contenders)" 'easy,conservative:depth=${n}'
 
+gridspan run s.xml --set n=1 --baseline conservative:depth=1
+holds out "Against conservative:depth=1"
+
+# Two contenders may be alike at a point, and a folder remembers which was which.
+gridspan run s.xml --set 'policy=conservative:depth=1,conservative:depth=${n}' --out alike
+gridspan report alike --paper-table --format csv
+same "$(column n)" "1 2"
+
+# Two ways to write one law have the same effect, whatever the gap does.
+gridspan run s.xml --set policy=easy --set n=1 --set gap=10,20 --runs 2 \
+    --set 'arrivals=exponential(${gap}),exponential( ${gap})'
+holds out " 0 s with arrivals"
+
 scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}"/>'
 gridspan run s.xml --scheduler random --runs 2 --paper-table --format csv
 same "$(contenders)" random
 
 scenario "$gap$easy"'<param name="t" value="1,9"/>' '<broker name="each-${t}" interval="${t}"/><broker name="now"/>'
 gridspan run s.xml --runs 2 --paper-table --format csv
-same "$(contenders)" 'each-${t},now'
+same "$(contenders)" 'now,each-${t}'
 
 # A total leaves out all that the horizon cuts off, so the best point has lost those jobs.
 cat >cut.xml <<'XML'
