@@ -69,6 +69,8 @@ typedef struct {
     /* Of a scenario: each parameter's values, with ${NAME} for a parameter that changes along the
      * sweep, and then NULL. It may be NULL, and the runs' values then stand for it. */
     char ***levels;
+    /* With levels: the parameters that are a whole scheduler, policy, placement or broker. */
+    char **item_parameters;
 } GsResults;
 
 void gs_results_free(GsResults *results);

@@ -69,6 +69,7 @@ static bool has_contender(PlannedRuns *planned, const GsResults *results, const 
     /* --set may have added some. */
     parameters[gs_scenario_parameter_count(planned->scenario)] = NULL;
     view.levels = scenario_levels(planned->scenario);
+    g_auto(GStrv) items = view.item_parameters = scenario_item_parameters(planned->scenario);
     const bool is_known = check_contender(&view, planned->runs, role, name, error);
     levels_free(view.levels);
     return is_known;

@@ -106,6 +106,7 @@ static void describe_parameters(GsExperiment *experiment, const GsScenario *scen
     results->parameters = g_renew(char *, results->parameters, count + 1);
     results->parameters[count] = NULL;
     results->levels = scenario_levels(scenario);
+    results->item_parameters = scenario_item_parameters(scenario);
     for (int i = 0; i < count; i++) {
         results->parameters[i] = g_strdup(gs_scenario_parameter_name(scenario, i));
         for (const char *const *value = gs_scenario_parameter_values(scenario, i); *value; value++)

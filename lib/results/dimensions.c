@@ -40,63 +40,41 @@ static bool varies(const GsResults *results, const GPtrArray *runs, int paramete
     return false;
 }
 
-/* Whether it is the whole of an attribute that the pattern names. */
-static bool is_used_as(const GsResults *results, int parameter, const char *attribute) {
+/* A folder without levels has only the scenario's text to go by. */
+static bool stands_for_item(const GsResults *results, int parameter) {
+    if (results->levels)
+        return g_strv_contains((const char *const *)results->item_parameters,
+                               results->parameters[parameter]);
     g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
-    g_autofree char *use = g_strdup_printf("(%s)\\s*=\\s*[\"']\\$\\{%s\\}[\"']", attribute, name);
+    g_autofree char *use = g_strdup_printf(
+        "(\\s(scheduler|policy|placement)|<broker(\\s[^>]*)?\\stype)\\s*=\\s*[\"']\\$\\{%s\\}[\"']",
+        name);
     return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
 }
 
-/* Whether runs that differ in this parameter alone are there, and none has other labels. */
-static bool leaves_labels_alone(const GsResults *results, const GPtrArray *runs, int parameter) {
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; results->parameters[i]; i++)
-        if (i != parameter)
-            g_array_append_val(others, i);
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool has_pair = false;
-    for (guint i = 0; i < runs->len; i++) {
+/* Whether it has one value wherever those parameters have the same. Levels leave no such doubt. */
+static bool only_follows(const GsResults *results, const GPtrArray *runs, int parameter,
+                         const GArray *leaders) {
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; !results->levels && i < runs->len; i++) {
         const GsRun *run = runs->pdata[i];
-        g_autofree char *levels = describe_levels(results, run, others);
-        g_autofree char *key = g_strdup_printf("%d %s", run->contender, levels);
-        const GsRun *first = g_hash_table_lookup(firsts, key);
-        if (!first)
-            g_hash_table_insert(firsts, g_steal_pointer(&key), (GsRun *)run);
-        else if (strcmp(first->scheduler, run->scheduler) != 0 ||
-                 g_strcmp0(first->broker, run->broker) != 0)
+        char *place = describe_levels(results, run, leaders);
+        const char *before = g_hash_table_lookup(values, place);
+        g_hash_table_insert(values, place, run->values[parameter]);
+        if (before && strcmp(before, run->values[parameter]) != 0)
             return false;
-        else
-            has_pair |= first->point != run->point;
     }
-    return has_pair;
-}
-
-static bool names_a_scheduler(const GPtrArray *runs, int parameter) {
-    for (guint i = 0; i < runs->len; i++) {
-        const GsRun *run = runs->pdata[i];
-        g_autofree char *label = item_label(run->values[parameter]);
-        if (*label && strcmp(label, run->scheduler) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The command line may have replaced the scenario's brokers and their schedulers. So where the
- * runs' labels show those, they have the last word. */
-static bool stands_for_item(const GsResults *results, const GPtrArray *runs, int parameter) {
-    if (is_used_as(results, parameter,
-                   "\\s(policy|placement)|<user(\\s[^>]*)?\\sscheduler|"
-                   "<broker(?=[^>]*\\sname\\s*=)(\\s[^>]*)?\\stype"))
-        return true;
-    return (is_used_as(results, parameter, "<broker(\\s[^>]*)?\\s(type|scheduler)") ||
-            names_a_scheduler(runs, parameter)) &&
-           !leaves_labels_alone(results, runs, parameter);
+    return !results->levels;
 }
 
 void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
                      GArray *of_contenders) {
-    for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++)
-        if (varies(results, runs, parameter))
-            g_array_append_val(
-                stands_for_item(results, runs, parameter) ? of_contenders : of_points, parameter);
+    for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++) {
+        if (!varies(results, runs, parameter))
+            continue;
+        if (stands_for_item(results, parameter))
+            g_array_append_val(of_contenders, parameter);
+        else if (!only_follows(results, runs, parameter, of_points))
+            g_array_append_val(of_points, parameter);
+    }
 }

@@ -68,6 +68,12 @@ static void note_lost_record(const char *folder, int number, GTree *damage) {
                               " Its row comes from " ROWS_FILE ", without its notes.", NULL));
 }
 
+static bool was_ranked_by_makespan(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "summary.json", NULL);
+    json_auto_t *summary = json_load_file(path, 0, NULL);
+    return g_strcmp0(json_string_value(json_object_get(summary, "metric")), "makespan") == 0;
+}
+
 /* What a row does not say of its run, the runs that are most like it do. */
 static void recover_runs(const char *folder, GsResults *results, const bool *is_loaded,
                          GTree *damage) {
@@ -80,12 +86,13 @@ static void recover_runs(const char *folder, GsResults *results, const bool *is_
         at_point[any->point] = any;
         is_deterministic[(any->number - 1) % variants] = any->is_deterministic;
     }
+    const bool were_batches = !any && (!results->scenario || was_ranked_by_makespan(folder));
     g_autoptr(GPtrArray) runs = runs_from_rows(folder, results, is_loaded);
     for (guint i = 0; i < runs->len; i++) {
         GsRun *run = runs->pdata[i];
         const GsRun *neighbour = at_point[run->point];
         run->is_damaged = true;
-        run->is_batch = any ? (neighbour ? neighbour : any)->is_batch : !results->scenario;
+        run->is_batch = any ? (neighbour ? neighbour : any)->is_batch : were_batches;
         run->omits_cut_off = any && any->omits_cut_off;
         run->is_deterministic = is_deterministic[(run->number - 1) % variants];
         run->tasks = neighbour ? neighbour->tasks : 0;

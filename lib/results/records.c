@@ -186,6 +186,7 @@ GString *results_to_json(const GsResults *results) {
     set_optional(object, "figure", text_to_json(results->figure));
     set_optional(object, "templates", texts_to_json(results->templates));
     set_optional(object, "levels", levels_to_json(results->levels));
+    set_optional(object, "item_parameters", texts_to_json(results->item_parameters));
     return record_text(object);
 }
 
@@ -245,6 +246,7 @@ GsResults *results_from_json(json_t *object, GError **error) {
          (int)g_strv_length(results->templates) == results->contender_count)) {
         read_plan(object, results);
         results->levels = levels_from_json(json_object_get(object, "levels"), results);
+        results->item_parameters = texts_from_json(json_object_get(object, "item_parameters"));
         return g_steal_pointer(&results);
     }
     gs_input_error(error, "the file is damaged, or was not written by Gridspan; the command that "

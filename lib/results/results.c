@@ -47,6 +47,7 @@ void gs_results_free(GsResults *results) {
     g_free(results->figure);
     g_strfreev(results->templates);
     levels_free(results->levels);
+    g_strfreev(results->item_parameters);
     g_free(results);
 }
 

@@ -1,4 +1,4 @@
-/* Parameters' values as levels of a sweep: with ${NAME} left in where NAME changes along it. */
+/* What results need to know of a sweep: its parameters' levels, and which make contenders. */
 #include "lib/scenario/scenario.h"
 
 /* Takes the levels of the first few parameters. */
@@ -29,4 +29,39 @@ char ***scenario_levels(const GsScenario *scenario) {
 char *scenario_names_in(const GsScenario *scenario, char **const *levels, const char *attribute) {
     const char *text = gs_xml_attribute(xmlDocGetRootElement(scenario->document), attribute);
     return text ? g_strstrip(expand_constants(scenario, levels, text)) : NULL;
+}
+
+static void note_item(GStrvBuilder *names, const char *text) {
+    if (!text || !g_str_has_prefix(text, "${") || strchr(text, '}') != text + strlen(text) - 1)
+        return;
+    g_autofree char *name = g_strndup(text + 2, strlen(text) - 3);
+    g_strv_builder_add(names, name);
+}
+
+static void note_attribute(GStrvBuilder *names, const xmlNode *node, const char *attribute) {
+    note_item(names, node ? gs_xml_attribute(node, attribute) : NULL);
+}
+
+char **scenario_item_parameters(const GsScenario *scenario) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    bool has_schedulers = false;
+    for (guint i = 0; i < scenario->contenders->len; i++) {
+        const Contender *contender = &g_array_index(scenario->contenders, Contender, i);
+        has_schedulers |= scenario_broker_takes_scheduler(scenario, contender->broker);
+        note_attribute(names, contender->broker, "type");
+        if (contender->scheduler)
+            note_item(names, contender->scheduler);
+        else
+            note_attribute(names, contender->broker, "scheduler");
+    }
+    for (const xmlNode *node = xmlDocGetRootElement(scenario->document)->children; node;
+         node = node->next) {
+        if (node->type != XML_ELEMENT_NODE)
+            continue;
+        note_attribute(names, node, "policy");
+        note_attribute(names, node, "placement");
+        if (has_schedulers && gs_xml_is(node, "user"))
+            note_attribute(names, node, "scheduler");
+    }
+    return g_strv_builder_end(names);
 }

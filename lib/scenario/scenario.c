@@ -63,7 +63,7 @@ bool broker_has_scheduler(const GsType *type) {
     return false;
 }
 
-static bool takes_scheduler(const GsScenario *scenario, const xmlNode *broker) {
+bool scenario_broker_takes_scheduler(const GsScenario *scenario, const xmlNode *broker) {
     const char *name = broker ? gs_xml_attribute(broker, "type") : NULL;
     const GsType *type =
         name ? gs_registry_find(scenario->registry, GS_KIND_BROKER, name, NULL) : NULL;
@@ -73,7 +73,7 @@ static bool takes_scheduler(const GsScenario *scenario, const xmlNode *broker) {
 
 /* Returns whether the broker took the scenario's list of schedulers. */
 static bool add_contenders(GsScenario *scenario, const xmlNode *broker) {
-    if (!scenario->schedulers || !takes_scheduler(scenario, broker)) {
+    if (!scenario->schedulers || !scenario_broker_takes_scheduler(scenario, broker)) {
         g_array_append_vals(scenario->contenders, &(Contender){broker, NULL}, 1);
         return false;
     }

@@ -41,6 +41,7 @@ char *setup_expand(GsSetup *setup, const char *text, GError **error);
 
 /* As GsResults has them. The scenario's variants must be valid. */
 char ***scenario_levels(const GsScenario *scenario);
+char **scenario_item_parameters(const GsScenario *scenario);
 
 /* An attribute of <scenario> that names contenders, in the same form; or NULL. */
 char *scenario_names_in(const GsScenario *scenario, char **const *levels, const char *attribute);
@@ -55,6 +56,7 @@ bool scenario_list_contenders(GsScenario *scenario, GError **error);
 const char *broker_name(const xmlNode *broker);
 
 bool broker_has_scheduler(const GsType *type);
+bool scenario_broker_takes_scheduler(const GsScenario *scenario, const xmlNode *broker);
 
 /* Validates the whole document, with the contender as its only broker. */
 bool setup_bind(GsSetup *setup, const Contender *contender, GError **error);

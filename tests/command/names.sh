@@ -44,6 +44,11 @@ holds out " 0 s with arrivals"
 scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}"/>'
 gridspan run s.xml --scheduler random --runs 2 --paper-table --format csv
 same "$(contenders)" random
+gridspan run s.xml --scheduler 'ga:evaluations=1:seed=${s},mct' --runs 2 --paper-table --format csv
+same "$(column s)" "mct olb"
+scenario "$gap$easy"'<param name="t" value="central,gridway"/>' '<broker name="grid" type="${t}"/>'
+gridspan run s.xml --broker market --runs 2 --paper-table --format csv
+same "$(contenders)" market
 
 scenario "$gap$easy"'<param name="t" value="1,9"/>' '<broker name="each-${t}" interval="${t}"/><broker name="now"/>'
 gridspan run s.xml --runs 2 --paper-table --format csv
@@ -58,3 +63,10 @@ cat >cut.xml <<'XML'
 XML
 gridspan run cut.xml --metric max:cost
 holds out "the best point loses 50.0% of its jobs"
+
+# A batch keeps its ranked metric when only its rows are left.
+echo '<scenario><resource count="2"><machine/></resource><user><generate count="9" length="9"/></user></scenario>' >batch.xml
+gridspan run batch.xml --scheduler mct,met --out batch
+rm -r batch/run-*/
+gridspan report batch
+holds out "comes first with makespan"
