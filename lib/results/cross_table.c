@@ -211,7 +211,10 @@ static void add_rounded(const Cross *cross, double value, int decimals) {
     gs_table_add_value(cross->table, text);
 }
 
+/* Empty where the folder has lost it. */
 static char *format_shape(const GsPoint *point) {
+    if (point->runs[0]->tasks == 0)
+        return g_strdup("");
     return g_strdup_printf("%dx%d", point->runs[0]->tasks, point->runs[0]->machines);
 }
 
@@ -327,7 +330,7 @@ static char *describe_cross(const Cross *cross) {
                                bound);
     }
     g_autofree char *shape = format_shape(point_at(analysis, 0));
-    if (!results->scenario && !cross->shapes_differ)
+    if (!results->scenario && !cross->shapes_differ && *shape)
         g_string_append_printf(title, ", at %s (tasks x machines)", shape);
     if (analysis->contender_count > 1)
         g_string_append(title, ". Each row's winner is marked, even if its lead could be chance");

@@ -93,7 +93,8 @@ static void recover_runs(const char *folder, GsResults *results, const bool *is_
         const GsRun *neighbour = at_point[run->point];
         run->is_damaged = true;
         run->is_batch = any ? (neighbour ? neighbour : any)->is_batch : were_batches;
-        run->omits_cut_off = any && any->omits_cut_off;
+        run->omits_cut_off =
+            any ? any->omits_cut_off : isnan(gs_metrics_get(run->metrics, "max_response"));
         run->is_deterministic = is_deterministic[(run->number - 1) % variants];
         run->tasks = neighbour ? neighbour->tasks : 0;
         run->machines = neighbour ? neighbour->machines : 0;

@@ -18,7 +18,7 @@ static char *describe_points(const GsAnalysis *analysis) {
     const GsRun *run = point->runs[0];
     const bool is_one_matrix = run->instance && analysis->points->len == 1;
     GString *title = g_string_new(is_one_matrix ? run->instance : analysis->results->name);
-    if (is_one_matrix)
+    if (is_one_matrix && run->tasks > 0)
         g_string_append_printf(title, ": %dx%d (tasks x machines)", run->tasks, run->machines);
     if (is_one_matrix && analysis->bounded)
         add_bounds(title, analysis, point);

@@ -196,6 +196,21 @@ static const char *sole_policy(const GsParams *root, const Contender *contender)
                : NULL;
 }
 
+/* The central broker's is never asked if all users bring their own. Empty if theirs differ. */
+static const char *scheduler_in_charge(const GsSetup *setup, const GsItem *brokers) {
+    const char *label = NULL;
+    for (const GsParams *user = gs_params_first(setup->root, "user"); user;
+         user = gs_params_next(user, "user")) {
+        if (gs_params_flag(user, "local"))
+            continue;
+        const GsItem *own = gs_params_item(user, "scheduler");
+        if (!own || strcmp(setup->broker.type->name, "central") != 0)
+            return brokers->label;
+        label = !label || strcmp(label, own->label) == 0 ? own->label : "";
+    }
+    return label ? label : brokers->label;
+}
+
 bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
     const xmlNode *root = xmlDocGetRootElement(setup->scenario->document);
     setup->root = bind_element(setup, gs_scenario_schema(), root, error);
@@ -212,7 +227,7 @@ bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
         .name = name ? name : setup->scenario->file,
         .broker =
             gs_params_has(broker, "name") ? gs_params_text(broker, "name") : setup->broker.label,
-        .scheduler = scheduler ? scheduler->label : "",
+        .scheduler = scheduler ? scheduler_in_charge(setup, scheduler) : "",
         .policy = sole_policy(setup->root, contender),
         .values = (const char *const *)setup->values->pdata,
         .metric = gs_params_text(setup->root, "metric"),

@@ -70,3 +70,7 @@ gridspan run batch.xml --scheduler mct,met --out batch
 rm -r batch/run-*/
 gridspan report batch
 holds out "comes first with makespan"
+
+sed 's/<user>/<user scheduler="olb">/' batch.xml >own.xml
+gridspan run own.xml --format csv
+same "$(column scheduler)" olb
