@@ -255,7 +255,7 @@ void journal_count_drain(Journal *journal);
 void journal_count_false_alarm(Journal *journal);
 void journal_record_health(Journal *journal, double lowest);
 
-/* Notes the prices and the waiting jobs as they are now. */
+/* Both note what holds now. Call the first whenever a job is listed, sold, started or ended. */
 void journal_record_waiting(Journal *journal);
 void journal_record_prices(Journal *journal);
 

@@ -26,7 +26,7 @@ static GPtrArray *distinct_values(const Page *page, int parameter) {
     GPtrArray *values = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < page->analysis->points->len; i++) {
-        char *value = (char *)value_at(page, page_point(page, i), parameter);
+        char *value = (char *)point_level(page->analysis, page_point(page, i), parameter);
         if (g_hash_table_add(seen, value))
             g_ptr_array_add(values, value);
     }
@@ -101,7 +101,7 @@ static void sort_into_panels(const Page *page, Sweep *sweep) {
             const int parameter = g_array_index(swept, int, k);
             if (parameter != sweep->across && parameter != sweep->apart)
                 g_string_append_printf(name, ", %s=%s", page->results->parameters[parameter],
-                                       value_at(page, point, parameter));
+                                       point_level(page->analysis, point, parameter));
         }
         Panel *panel = g_hash_table_lookup(by_name, name->str);
         if (!panel) {

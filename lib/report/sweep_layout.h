@@ -27,10 +27,6 @@ typedef struct {
 bool sweep_lay_out(const Page *page, Sweep *sweep, GError **error);
 void sweep_clear(Sweep *sweep);
 
-static inline const char *value_at(const Page *page, const GsPoint *point, int parameter) {
-    return run_level(page->results, point->runs[0], parameter);
-}
-
 /* NAN unless the text is a number, with or without a unit. */
 double number_in(const char *text, const char **unit_name);
 

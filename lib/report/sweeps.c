@@ -47,10 +47,10 @@ static GArray *series_marks(const Page *page, const Sweep *sweep, const Panel *p
     for (guint i = 0; i < panel->points->len; i++) {
         const GsPoint *point = panel->points->pdata[i];
         if (sweep->apart != NONE &&
-            strcmp(strchr(name, '=') + 1, value_at(page, point, sweep->apart)) != 0)
+            strcmp(strchr(name, '=') + 1, point_level(page->analysis, point, sweep->apart)) != 0)
             continue;
         Mark mark = estimate_at(page, point, sweep->apart == NONE ? series : 0, measure);
-        mark.text = value_at(page, point, sweep->across);
+        mark.text = point_level(page->analysis, point, sweep->across);
         mark.x = number_in(mark.text, &(const char *){NULL});
         if (is_drawable(mark.y))
             g_array_append_val(marks, mark);
@@ -85,7 +85,7 @@ static void add_series(const Page *page, const Sweep *sweep, const Panel *panel,
 static void add_ticks(const Page *page, const Sweep *sweep, const Panel *panel, GsFigure *figure) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < panel->points->len; i++) {
-        const char *value = value_at(page, panel->points->pdata[i], sweep->across);
+        const char *value = point_level(page->analysis, panel->points->pdata[i], sweep->across);
         if (g_hash_table_add(seen, (char *)value))
             figure_add_tick(figure, number_in(value, &(const char *){NULL}), value);
     }

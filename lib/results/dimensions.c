@@ -55,8 +55,10 @@ static bool stands_for_item(const GsResults *results, int parameter) {
 /* Whether it has one value wherever those parameters have the same. Levels leave no such doubt. */
 static bool only_follows(const GsResults *results, const GPtrArray *runs, int parameter,
                          const GArray *leaders) {
+    if (results->levels)
+        return false;
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; !results->levels && i < runs->len; i++) {
+    for (guint i = 0; i < runs->len; i++) {
         const GsRun *run = runs->pdata[i];
         char *place = describe_levels(results, run, leaders);
         const char *before = g_hash_table_lookup(values, place);
@@ -64,7 +66,7 @@ static bool only_follows(const GsResults *results, const GPtrArray *runs, int pa
         if (before && strcmp(before, run->values[parameter]) != 0)
             return false;
     }
-    return !results->levels;
+    return true;
 }
 
 void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,

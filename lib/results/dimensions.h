@@ -1,10 +1,15 @@
 /* Which of a scenario's parameters make points, and which make contenders. */
 #pragma once
 
-#include <gridspan/results.h>
+#include <gridspan/analysis.h>
 
 /* The parameter's value in the run, as the sweep has it, such as "easy:depth=${n}". */
 const char *run_level(const GsResults *results, const GsRun *run, int parameter);
+
+static inline const char *point_level(const GsAnalysis *analysis, const GsPoint *point,
+                                      int parameter) {
+    return run_level(analysis->results, point->runs[0], parameter);
+}
 
 void levels_free(char ***levels);
 

@@ -104,8 +104,7 @@ static void split_by_parameter(GPtrArray *splits, const GsAnalysis *analysis, in
     Split *split = split_new(analysis, before, "");
     bool is_sound = true;
     for (guint i = 0; is_sound && i < analysis->points->len; i++)
-        is_sound = place_point(
-            split, i, run_level(analysis->results, point_at(analysis, i)->runs[0], parameter));
+        is_sound = place_point(split, i, point_level(analysis, point_at(analysis, i), parameter));
     keep_split(splits, split, is_sound);
 }
 

@@ -131,9 +131,10 @@ static bool has_question(const GsAnalysis *analysis) {
 }
 
 static char *describe_loss(Effect loss) {
+    /* Rounding must not claim that something has vanished. */
+    const double change = loss.change > -1 ? MAX(loss.change, -0.99) : -1;
     if (!loss.is_in_jobs)
-        return g_strdup_printf("%.0f%%",
-                               100 * fabs(loss.change > -1 ? MAX(loss.change, -0.99) : -1));
+        return g_strdup_printf("%.0f%%", 100 * fabs(change));
     g_autofree char *percent = format_percent(loss.change);
     return g_strdup_printf("%s%% of the jobs", percent);
 }

@@ -145,15 +145,11 @@ static void add_close_points(GString *text, const GsAnalysis *analysis, const Gs
     }
 }
 
-static const char *level_at(const GsAnalysis *analysis, guint point, int parameter) {
-    return run_level(analysis->results, point_at(analysis, point)->runs[0], parameter);
-}
-
 /* The range of the metric's means at each of a parameter's values. */
 static double effect_of(const GsAnalysis *analysis, int parameter) {
     g_autoptr(GHashTable) sums = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < analysis->points->len; i++) {
-        char *value = (char *)level_at(analysis, i, parameter);
+        char *value = (char *)point_level(analysis, point_at(analysis, i), parameter);
         if (!g_hash_table_contains(sums, value))
             g_hash_table_insert(sums, value, g_new0(double, 2));
         double *sum_and_count = g_hash_table_lookup(sums, value);
@@ -163,7 +159,8 @@ static double effect_of(const GsAnalysis *analysis, int parameter) {
     }
     double least = NAN, most = NAN;
     for (guint i = 0; i < analysis->points->len; i++) {
-        const double *sum_and_count = g_hash_table_lookup(sums, level_at(analysis, i, parameter));
+        const double *sum_and_count =
+            g_hash_table_lookup(sums, point_level(analysis, point_at(analysis, i), parameter));
         least = fmin(least, sum_and_count[0] / sum_and_count[1]);
         most = fmax(most, sum_and_count[0] / sum_and_count[1]);
     }

@@ -5,8 +5,6 @@
 
 #define ONE_PE "<resource name='site'><machine pes='1' mips='1'/></resource>"
 #define FOUR_PES "<resource name='site'><machine pes='4' mips='1'/></resource>"
-#define ASSERT_METRIC(outcome, name, value)                                                        \
-    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
 
 /* Of four jobs of 40 s, one ends at 40, one has run for 20 s at the horizon, and two still wait. */
 static void cut_off_jobs_count_with_their_time_so_far(void) {

@@ -1,8 +1,5 @@
 #include "tests/support/simulate.h"
 
-#define ASSERT_METRIC(outcome, name, value)                                                        \
-    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
-
 /* Six nodes, with links of 1 s. The user is on the first, and only the fourth suits the job. */
 static Outcome *run_on(const char *shape, const char *of_second, const char *broker) {
     return simulate("<scenario><network latency='1'>%s</network>"

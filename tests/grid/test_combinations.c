@@ -9,7 +9,7 @@
 #define FAR_SITE(link)                                                                             \
     "<network><node name='u'/><node name='a'/><link from='u' to='a' " link "</link></network>"
 
-#define ASSERT_METRIC(name, expected, elements)                                                    \
+#define ASSERT_GIVES(name, expected, elements)                                                     \
     do {                                                                                           \
         g_autoptr(Outcome) outcome = simulate("<scenario>%s</scenario>", elements);                \
         ASSERT_CLOSE(outcome_metric(outcome, name), expected, 1e-12);                              \
@@ -23,57 +23,57 @@ static void every_search_weighs_transfers(void) {
             "<resource><machine/></resource><resource bandwidth='1MB/s'><machine/></resource>"
             "<user><generate count='2' length='10000' input='1GB'/></user><broker scheduler='%s'/>",
             searches[i]);
-        ASSERT_METRIC("makespan", 20, elements);
+        ASSERT_GIVES("makespan", 20, elements);
     }
 }
 
 static void heft_never_waits_without_cause(void) {
-    ASSERT_METRIC(
+    ASSERT_GIVES(
         "makespan", 5,
         FAR_SITE("><down from='0' until='5'/>") "<resource name='a'><machine/></resource>"
                                                 "<user name='u'><generate start='1' "
                                                 "length='1000'/></user><broker scheduler='heft'/>");
-    ASSERT_METRIC("predicted_makespan", 20,
-                  MIXED("") CHAIN("length='10000'") "<broker scheduler='heft'/>");
-    ASSERT_METRIC("makespan", 11,
-                  "<resource><machine/></resource>" CHAIN(
-                      "length='1000' estimate='100000'") "<broker scheduler='heft'/>");
-    ASSERT_METRIC(
+    ASSERT_GIVES("predicted_makespan", 20,
+                 MIXED("") CHAIN("length='10000'") "<broker scheduler='heft'/>");
+    ASSERT_GIVES("makespan", 11,
+                 "<resource><machine/></resource>" CHAIN(
+                     "length='1000' estimate='100000'") "<broker scheduler='heft'/>");
+    ASSERT_GIVES(
         "makespan", 25,
         "<resource><machine mips='100'/></resource><resource join='5'><machine "
         "pes='2'/></resource>" CHAIN("length='10000' pes='2'") "<broker scheduler='heft'/>");
 }
 
 static void budgets_allow_for_slow_pes_and_lost_work(void) {
-    ASSERT_METRIC("cost", 10,
-                  MIXED("price='1'") "<user budget='25'><generate count='2' "
-                                     "length='10000'/></user><broker scheduler='cost'/>");
-    ASSERT_METRIC("cost", 9,
-                  "<resource price='1'><machine/><down from='9' until='10'/></resource>"
-                  "<user><generate length='10000' budget='12'/></user><broker scheduler='cost'/>");
+    ASSERT_GIVES("cost", 10,
+                 MIXED("price='1'") "<user budget='25'><generate count='2' "
+                                    "length='10000'/></user><broker scheduler='cost'/>");
+    ASSERT_GIVES("cost", 9,
+                 "<resource price='1'><machine/><down from='9' until='10'/></resource>"
+                 "<user><generate length='10000' budget='12'/></user><broker scheduler='cost'/>");
 }
 
 static void a_checkpoint_uses_up_the_estimate(void) {
-    ASSERT_METRIC("makespan", 11,
-                  "<resource kill='true'><machine/><down from='8' until='9'/></resource>"
-                  "<user checkpoint='2'><generate length='100000' estimate-factor='0.1'/></user>");
+    ASSERT_GIVES("makespan", 11,
+                 "<resource kill='true'><machine/><down from='8' until='9'/></resource>"
+                 "<user checkpoint='2'><generate length='100000' estimate-factor='0.1'/></user>");
 }
 
 static void a_replanned_job_counts_once(void) {
-    ASSERT_METRIC("predicted_makespan", 40,
-                  "<resource><machine/></resource><user><generate count='4' length='10000'/></user>"
-                  "<broker scheduler='round-robin' interval='3' replan='true'/>");
+    ASSERT_GIVES("predicted_makespan", 40,
+                 "<resource><machine/></resource><user><generate count='4' length='10000'/></user>"
+                 "<broker scheduler='round-robin' interval='3' replan='true'/>");
 }
 
 static void replanning_leaves_a_local_users_jobs_at_home(void) {
-    ASSERT_METRIC("makespan", 30,
-                  "<resource name='a'><machine/></resource><resource><machine/></resource>"
-                  "<user home='a' local='true'><generate count='3' length='10000'/></user>"
-                  "<user><generate start='1' length='1000'/></user><broker replan='true'/>");
+    ASSERT_GIVES("makespan", 30,
+                 "<resource name='a'><machine/></resource><resource><machine/></resource>"
+                 "<user home='a' local='true'><generate count='3' length='10000'/></user>"
+                 "<user><generate start='1' length='1000'/></user><broker replan='true'/>");
 }
 
 static void a_job_that_waits_for_files_leaves_other_pes_open(void) {
-    ASSERT_METRIC(
+    ASSERT_GIVES(
         "mean_response", (101 + 1) / 2.0,
         "<resource bandwidth='1000'><machine pes='2'/></resource>"
         "<resource bandwidth='1000'><machine mips='100'/></resource>"
@@ -81,23 +81,23 @@ static void a_job_that_waits_for_files_leaves_other_pes_open(void) {
 }
 
 static void a_job_of_no_length_takes_no_fast_pe(void) {
-    ASSERT_METRIC("makespan", 10,
-                  MIXED("") "<user><generate length='0'/><generate length='10000'/></user>");
+    ASSERT_GIVES("makespan", 10,
+                 MIXED("") "<user><generate length='0'/><generate length='10000'/></user>");
 }
 
 static void failures_strike_their_share_of_shared_threads(void) {
-    ASSERT_METRIC("restarts", 0,
-                  "<resource policy='time-shared'><machine count='99'/><machine><down "
-                  "from='5'/></machine></resource>"
-                  "<user><generate length='10000'/></user>");
-    ASSERT_METRIC("restarts", 3,
-                  "<resource policy='time-shared'><machine count='3'/><machine><down "
-                  "from='5'/></machine></resource>"
-                  "<user><generate count='12' length='10000'/></user>");
+    ASSERT_GIVES("restarts", 0,
+                 "<resource policy='time-shared'><machine count='99'/><machine><down "
+                 "from='5'/></machine></resource>"
+                 "<user><generate length='10000'/></user>");
+    ASSERT_GIVES("restarts", 3,
+                 "<resource policy='time-shared'><machine count='3'/><machine><down "
+                 "from='5'/></machine></resource>"
+                 "<user><generate count='12' length='10000'/></user>");
 }
 
 static void a_stuck_job_leaves_utilisation_alone(void) {
-    ASSERT_METRIC(
+    ASSERT_GIVES(
         "utilisation", 10.0 / 12,
         "<resource><machine/><down from='1000' until='2000'/></resource><resource "
         "leave='1'><machine pes='2' mips='1'/></resource>"
@@ -112,13 +112,13 @@ static void on_one_resource_local_equals_central(void) {
                                           "<user node='u' home='a'><generate members='4' "
                                           "length='1000' input='1000' output='1000'/></user>",
             broker, NULL);
-        ASSERT_METRIC("makespan", 4 + 1 + 4, array);
+        ASSERT_GIVES("makespan", 4 + 1 + 4, array);
         g_autofree char *failure = g_strconcat(
             "<resource name='a'><machine/><machine><down from='1' until='2'/></machine></resource>"
             "<user home='a'><generate count='2' length='10000'/><generate count='2' start='0.5' "
             "length='1000'/></user>",
             broker, NULL);
-        ASSERT_METRIC("mean_response", 11, failure);
+        ASSERT_GIVES("mean_response", 11, failure);
     }
 }
 
@@ -133,12 +133,12 @@ static void trial_plans_know_where_the_gpus_are(void) {
                             "</resource><user><generate count='4' length='10000' gpus='1'/>"
                             "<generate length='10000'/></user><broker scheduler='%s'/>",
                             schedulers[i]);
-        ASSERT_METRIC("makespan", 20, elements);
+        ASSERT_GIVES("makespan", 20, elements);
     }
 }
 
 static void an_exclusive_job_is_not_left_in_too_small_a_slot(void) {
-    ASSERT_METRIC(
+    ASSERT_GIVES(
         "completed", 1,
         "<resource><machine count='2' pes='4'/></resource><user><generate "
         "length='10000' exclusive='true'/></user><broker type='negotiation' max-instances='2'/>");
@@ -148,22 +148,22 @@ static void an_exclusive_job_is_not_left_in_too_small_a_slot(void) {
 
 static void a_job_that_starts_again_keeps_its_first_prediction(void) {
     const char *elements = INTERRUPTED "<user deadline='50'><generate length='100'/></user>";
-    ASSERT_METRIC("predicted_makespan", 100, elements);
-    ASSERT_METRIC("predicted_deadline_delay", 50, elements);
+    ASSERT_GIVES("predicted_makespan", 100, elements);
+    ASSERT_GIVES("predicted_deadline_delay", 50, elements);
 }
 
 static void a_job_that_has_run_is_never_rejected(void) {
-    ASSERT_METRIC("failed", 1,
-                  INTERRUPTED "<user deadline='110'><generate length='100'/></user>"
-                              "<broker scheduler='cost'/>");
+    ASSERT_GIVES("failed", 1,
+                 INTERRUPTED "<user deadline='110'><generate length='100'/></user>"
+                             "<broker scheduler='cost'/>");
 }
 
 static void gridway_tells_failures_from_reservations(void) {
-    ASSERT_METRIC("host_bans", 1,
-                  "<resource><machine pes='2' mips='1'/><down from='50' until='60'/>"
-                  "<reservation start='40' duration='100' pes='1'/></resource>"
-                  "<user tries='1'><generate length='400'/></user><broker type='gridway'/>");
-    ASSERT_METRIC(
+    ASSERT_GIVES("host_bans", 1,
+                 "<resource><machine pes='2' mips='1'/><down from='50' until='60'/>"
+                 "<reservation start='40' duration='100' pes='1'/></resource>"
+                 "<user tries='1'><generate length='400'/></user><broker type='gridway'/>");
+    ASSERT_GIVES(
         "host_bans", 0,
         "<resource><machine mips='1'/><machine mips='1'><down from='0'/></machine>"
         "<reservation start='40' duration='10' pes='2'/></resource>"
@@ -171,11 +171,11 @@ static void gridway_tells_failures_from_reservations(void) {
 }
 
 static void a_boot_and_a_job_share_a_cap_in_turn(void) {
-    ASSERT_METRIC("peak_power", 500,
-                  "<resource policy='time-shared' sleep-after='1' power-cap='500'>"
-                  "<machine count='4' pes='2' mips='1'><power idle='100' busy='200' boot='125' "
-                  "boot-time='15'/></machine></resource>"
-                  "<user><generate start='9' length='100' pes='2'/></user>");
+    ASSERT_GIVES("peak_power", 500,
+                 "<resource policy='time-shared' sleep-after='1' power-cap='500'>"
+                 "<machine count='4' pes='2' mips='1'><power idle='100' busy='200' boot='125' "
+                 "boot-time='15'/></machine></resource>"
+                 "<user><generate start='9' length='100' pes='2'/></user>");
 }
 
 TEST_MAIN(TEST(gridway_tells_failures_from_reservations),

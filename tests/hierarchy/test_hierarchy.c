@@ -37,8 +37,6 @@ static Outcome *run(Setting setting) {
         setting.of_g ? setting.of_g : ">", setting.more ? setting.more : "", setting.broker);
 }
 
-#define ASSERT_METRIC(outcome, name, value)                                                        \
-    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
 #define ASSERT_MESSAGES(outcome, discovery, advertisement, membership)                             \
     do {                                                                                           \
         ASSERT_METRIC(outcome, "discovery_messages", discovery);                                   \

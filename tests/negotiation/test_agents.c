@@ -10,9 +10,6 @@
     "<network latency='1s' bandwidth='1'><node name='home'/><node name='far'/>"                    \
     "<link from='home' to='far'>" outage "</link></network>" SITE("name='far'", 1, "")
 
-#define ASSERT_METRIC(outcome, name, value)                                                        \
-    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
-
 static void moves_and_messages_take_time(void) {
     g_autoptr(Outcome) outcome =
         replay(FAR_SITE("") BROKER(""), "node='home'", "arrival,length", "0,10");

@@ -3,9 +3,6 @@
 
 #define GRID "<resource><machine pes='2' mips='1'/></resource><broker type='negotiation'/>"
 
-#define ASSERT_METRIC(outcome, name, value)                                                        \
-    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
-
 /* Each case has jobs of 4 PEs, which fit nowhere, and one sound application beside it. */
 static void an_application_with_a_misfit_is_aborted_once(void) {
     static const char *const cases[] = {

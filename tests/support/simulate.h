@@ -35,6 +35,9 @@ const Observed *outcome_job(const Outcome *outcome, int64_t id);
 double outcome_metric(const Outcome *outcome, const char *name);
 bool outcome_has_note(const Outcome *outcome, const char *fragment);
 
+#define ASSERT_METRIC(outcome, name, value)                                                        \
+    ASSERT_CLOSE(outcome_metric(outcome, name), value, 1e-12)
+
 #define ASSERT_RAN(outcome, id, from, to)                                                          \
     do {                                                                                           \
         ASSERT_CLOSE(outcome_job(outcome, id)->start, from, 1e-12);                                \

@@ -87,9 +87,8 @@ json_t *export_scenario(Request *request, GError **error) {
     return attach(request, "xml", "application/xml", xml->str);
 }
 
-static double time_on(const PastGrid *grid, const json_t *job, const char *target) {
-    return past_grid_allows(grid, job, target) ? number_of(json_object_get(job, "times"), target)
-                                               : INFINITY;
+static double time_on(const json_t *job, const json_t *usable, const char *target) {
+    return has_member(usable, target) ? number_of(json_object_get(job, "times"), target) : INFINITY;
 }
 
 static void add_columns(GsTable *table, const PastGrid *grid, bool has_rows) {
@@ -119,8 +118,9 @@ static void add_job(GsTable *table, const PastGrid *grid, const json_t *job, boo
         gs_table_add_text(table, past_grid_tag(grid, job));
         return;
     }
+    const json_t *usable = past_grid_usable(grid, job);
     FOR_EACH_MEMBER (name, target, grid->targets) {
-        const double time = time_on(grid, job, name);
+        const double time = time_on(job, usable, name);
         gs_table_add_number(table, isinf(time) ? NAN : time);
     }
 }
@@ -164,9 +164,11 @@ json_t *export_matrix(Request *request, GError **error) {
     if (!matrix)
         return NULL;
     double *time = matrix->times;
-    FOR_EACH (job, jobs)
+    FOR_EACH (job, jobs) {
+        const json_t *usable = past_grid_usable(&grid, job);
         FOR_EACH_MEMBER (name, target, grid.targets)
-            *time++ = time_on(&grid, job, name);
+            *time++ = time_on(job, usable, name);
+    }
     g_autofree char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

@@ -66,8 +66,8 @@ static const json_t *choice_of(const PastGrid *grid, const json_t *job) {
     return json_object_get(grid->choices, key);
 }
 
-bool past_grid_allows(const PastGrid *grid, const json_t *job, const char *target) {
-    return json_object_get(json_object_get(choice_of(grid, job), "names"), target) != NULL;
+const json_t *past_grid_usable(const PastGrid *grid, const json_t *job) {
+    return json_object_get(choice_of(grid, job), "names");
 }
 
 double past_grid_mips(const PastGrid *grid, const json_t *job) {
