@@ -38,6 +38,14 @@ typedef struct {
 
 void gs_run_free(GsRun *run);
 
+/* What a scenario's parameters do. Each list ends in NULL. A folder may have none of them, and the
+ * runs' values then stand for the levels. */
+typedef struct {
+    char ***levels; /* each parameter's values, with ${NAME} for one that changes along the sweep */
+    char **item_parameters;    /* those that are a whole scheduler, policy, placement or broker */
+    char ***unused_parameters; /* for each contender, those with several values that it ignores */
+} GsDimensions;
+
 typedef struct {
     char *name;
     char *version;  /* of the Gridspan that made them */
@@ -66,11 +74,7 @@ typedef struct {
      * such as "kpb:percent=${k}". NULL otherwise. */
     char **templates;
 
-    /* Of a scenario: each parameter's values, with ${NAME} for a parameter that changes along the
-     * sweep, and then NULL. It may be NULL, and the runs' values then stand for it. */
-    char ***levels;
-    /* With levels: the parameters that are a whole scheduler, policy, placement or broker. */
-    char **item_parameters;
+    GsDimensions dimensions; /* of a scenario */
 } GsResults;
 
 void gs_results_free(GsResults *results);

@@ -3,6 +3,7 @@
  */
 #include "lib/experiment/question.h"
 
+#include "lib/experiment/levels.h"
 #include "lib/experiment/namesakes.h"
 #include "lib/experiment/trial.h"
 #include "lib/results/columns.h"
@@ -49,18 +50,20 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
 typedef struct {
     const GsScenario *scenario;
     GPtrArray *runs;
+    GsDimensions dimensions;
 } PlannedRuns;
 
 static void planned_runs_clear(PlannedRuns *planned) {
     g_clear_pointer(&planned->runs, g_ptr_array_unref);
+    dimensions_clear(&planned->dimensions);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlannedRuns, planned_runs_clear)
 
 static bool has_contender(PlannedRuns *planned, const GsResults *results, const char *role,
                           const char *name, GError **error) {
-    if (name && !planned->runs)
-        planned->runs = plan_runs(planned->scenario);
+    if (name && !planned->runs && (planned->runs = plan_runs(planned->scenario)))
+        planned->dimensions = scenario_dimensions(planned->scenario);
     if (!planned->runs)
         return true;
     GsResults view = *results;
@@ -68,11 +71,9 @@ static bool has_contender(PlannedRuns *planned, const GsResults *results, const 
         g_memdup2(results->parameters, (g_strv_length(results->parameters) + 1) * sizeof(char *));
     /* --set may have added some. */
     parameters[gs_scenario_parameter_count(planned->scenario)] = NULL;
-    view.levels = scenario_levels(planned->scenario);
-    g_auto(GStrv) items = view.item_parameters = scenario_item_parameters(planned->scenario);
-    const bool is_known = check_contender(&view, planned->runs, role, name, error);
-    levels_free(view.levels);
-    return is_known;
+    view.dimensions = planned->dimensions;
+    view.contender_count = (int)gs_scenario_contender_count(planned->scenario);
+    return check_contender(&view, planned->runs, role, name, error);
 }
 
 static bool was_written(const GsScenario *scenario, const GsResults *results, const char *role,
@@ -103,7 +104,8 @@ static char **split_list(const char *text, const char *separators) {
 
 static bool adopt_subjects(GsResults *results, PlannedRuns *planned, const char *baseline,
                            GError **error) {
-    g_autofree char *subjects = scenario_names_in(planned->scenario, results->levels, "subjects");
+    g_autofree char *subjects =
+        scenario_names_in(planned->scenario, results->dimensions.levels, "subjects");
     results->subjects = subjects ? split_list(subjects, ",") : NULL;
     for (char **name = results->subjects; name && *name; name++) {
         if (g_strcmp0(*name, baseline) == 0)
@@ -176,7 +178,7 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     if (!options->description)
         results_ask(results, summary->description, NULL, NULL);
     g_auto(PlannedRuns) planned = {.scenario = scenario};
-    g_autofree char *baseline = scenario_names_in(scenario, results->levels, "baseline");
+    g_autofree char *baseline = scenario_names_in(scenario, results->dimensions.levels, "baseline");
     return (options->baseline
                 ? has_contender(&planned, results, "baseline", results->baseline, error)
                 : adopt_baseline(results, &planned, baseline, error)) &&

@@ -1,6 +1,7 @@
 /* The runs of a scenario's sweep. */
 #include "lib/experiment/experiment.h"
 #include "lib/experiment/inputs.h"
+#include "lib/experiment/levels.h"
 #include "lib/experiment/namesakes.h"
 #include "lib/experiment/question.h"
 #include "lib/experiment/row_batch.h"
@@ -105,8 +106,7 @@ static void describe_parameters(GsExperiment *experiment, const GsScenario *scen
     const int count = gs_scenario_parameter_count(scenario);
     results->parameters = g_renew(char *, results->parameters, count + 1);
     results->parameters[count] = NULL;
-    results->levels = scenario_levels(scenario);
-    results->item_parameters = scenario_item_parameters(scenario);
+    results->dimensions = scenario_dimensions(scenario);
     for (int i = 0; i < count; i++) {
         results->parameters[i] = g_strdup(gs_scenario_parameter_name(scenario, i));
         for (const char *const *value = gs_scenario_parameter_values(scenario, i); *value; value++)

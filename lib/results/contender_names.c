@@ -100,11 +100,15 @@ static Labels read_labels(const GsResults *results, const GArray *parameters,
     Labels labels = {.broker = common_label(results, runs, offsetof(GsRun, broker)),
                      .policy = common_label(results, runs, offsetof(GsRun, policy)),
                      .items = g_new0(char *, parameters->len + 1)};
+    char **item = labels.items;
     for (guint i = 0; i < parameters->len; i++) {
         const int parameter = g_array_index(parameters, int, i);
-        labels.items[i] = item_label(run_level(results, run_at(runs, 0), parameter));
+        if (!contender_uses(results, run_at(runs, 0)->contender, parameter))
+            continue;
+        *item = item_label(run_level(results, run_at(runs, 0), parameter));
         if (!labels.scheduler && is_their_scheduler(runs, parameter))
-            labels.scheduler = g_strdup(labels.items[i]);
+            labels.scheduler = g_strdup(*item);
+        item++;
     }
     if (!labels.scheduler)
         labels.scheduler = common_label(results, runs, offsetof(GsRun, scheduler));

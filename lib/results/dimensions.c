@@ -4,18 +4,31 @@
 
 /* Points count through the last parameter first. */
 const char *run_level(const GsResults *results, const GsRun *run, int parameter) {
-    if (!results->levels)
+    if (!results->dimensions.levels)
         return run->values[parameter];
     guint index = run->point;
-    for (int later = parameter + 1; results->levels[later]; later++)
-        index /= g_strv_length(results->levels[later]);
-    return results->levels[parameter][index % g_strv_length(results->levels[parameter])];
+    for (int later = parameter + 1; results->dimensions.levels[later]; later++)
+        index /= g_strv_length(results->dimensions.levels[later]);
+    return results->dimensions
+        .levels[parameter][index % g_strv_length(results->dimensions.levels[parameter])];
 }
 
-void levels_free(char ***levels) {
-    for (int i = 0; levels && levels[i]; i++)
-        g_strfreev(levels[i]);
-    g_free(levels);
+static void free_lists(char ***lists) {
+    for (int i = 0; lists && lists[i]; i++)
+        g_strfreev(lists[i]);
+    g_free(lists);
+}
+
+void dimensions_clear(GsDimensions *dimensions) {
+    free_lists(dimensions->levels);
+    g_strfreev(dimensions->item_parameters);
+    free_lists(dimensions->unused_parameters);
+}
+
+bool contender_uses(const GsResults *results, int contender, int parameter) {
+    char **const *unused = results->dimensions.unused_parameters;
+    return !unused ||
+           !g_strv_contains((const char *const *)unused[contender], results->parameters[parameter]);
 }
 
 char *describe_levels(const GsResults *results, const GsRun *run, const GArray *parameters) {
@@ -41,10 +54,7 @@ static bool varies(const GsResults *results, const GPtrArray *runs, int paramete
 }
 
 /* A folder without levels has only the scenario's text to go by. */
-static bool stands_for_item(const GsResults *results, int parameter) {
-    if (results->levels)
-        return g_strv_contains((const char *const *)results->item_parameters,
-                               results->parameters[parameter]);
+static bool is_written_as_item(const GsResults *results, int parameter) {
     g_autofree char *name = g_regex_escape_string(results->parameters[parameter], -1);
     g_autofree char *use = g_strdup_printf(
         "(\\s(scheduler|policy|placement)|<broker(\\s[^>]*)?\\stype)\\s*=\\s*[\"']\\$\\{%s\\}[\"']",
@@ -52,31 +62,51 @@ static bool stands_for_item(const GsResults *results, int parameter) {
     return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
 }
 
-/* Whether it has one value wherever those parameters have the same. Levels leave no such doubt. */
-static bool only_follows(const GsResults *results, const GPtrArray *runs, int parameter,
-                         const GArray *leaders) {
-    if (results->levels)
-        return false;
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < runs->len; i++) {
-        const GsRun *run = runs->pdata[i];
-        char *place = describe_levels(results, run, leaders);
-        const char *before = g_hash_table_lookup(values, place);
-        g_hash_table_insert(values, place, run->values[parameter]);
-        if (before && strcmp(before, run->values[parameter]) != 0)
+bool is_unused(const GsResults *results, int parameter) {
+    for (int contender = 0; contender < results->contender_count; contender++)
+        if (contender_uses(results, contender, parameter))
             return false;
-    }
-    return true;
+    return results->dimensions.unused_parameters;
+}
+
+/* How many combinations of these parameters' levels the runs have. */
+static guint count_places(const GsResults *results, const GPtrArray *runs,
+                          const GArray *parameters) {
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < runs->len; i++)
+        g_hash_table_add(places, describe_levels(results, runs->pdata[i], parameters));
+    return g_hash_table_size(places);
+}
+
+/* Without levels, a value that is made from earlier ones looks like a choice of its own. It makes
+ * nothing if it only follows them, and no contenders if those would not meet at every point. */
+static GArray *guess_dimension(const GsResults *results, const GPtrArray *runs, int parameter,
+                               GArray *of_points, GArray *of_contenders) {
+    g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(int));
+    const guint own = count_places(results, runs, g_array_append_val(parameters, parameter));
+    g_array_append_vals(parameters, of_points->data, of_points->len);
+    g_array_append_vals(parameters, of_contenders->data, of_contenders->len);
+    const guint with = count_places(results, runs, parameters);
+    const guint without = count_places(results, runs, g_array_remove_index(parameters, 0));
+    if (with == without)
+        return NULL;
+    const bool is_partial = (int)runs->len < results->point_count * results->contender_count;
+    return (with == without * own || is_partial) && is_written_as_item(results, parameter)
+               ? of_contenders
+               : of_points;
 }
 
 void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
                      GArray *of_contenders) {
+    const char *const *items = (const char *const *)results->dimensions.item_parameters;
     for (int parameter = 0; results->scenario && results->parameters[parameter]; parameter++) {
-        if (!varies(results, runs, parameter))
+        if (!varies(results, runs, parameter) || is_unused(results, parameter))
             continue;
-        if (stands_for_item(results, parameter))
-            g_array_append_val(of_contenders, parameter);
-        else if (!only_follows(results, runs, parameter, of_points))
-            g_array_append_val(of_points, parameter);
+        GArray *dimension =
+            !items ? guess_dimension(results, runs, parameter, of_points, of_contenders)
+            : g_strv_contains(items, results->parameters[parameter]) ? of_contenders
+                                                                     : of_points;
+        if (dimension)
+            g_array_append_val(dimension, parameter);
     }
 }

@@ -11,7 +11,13 @@ static inline const char *point_level(const GsAnalysis *analysis, const GsPoint 
     return run_level(analysis->results, point->runs[0], parameter);
 }
 
-void levels_free(char ***levels);
+void dimensions_clear(GsDimensions *dimensions);
+
+/* Whether the parameter can change the runs of one of the scenario's own contenders. */
+bool contender_uses(const GsResults *results, int contender, int parameter);
+
+/* Whether it has several values, and can change no run. */
+bool is_unused(const GsResults *results, int parameter);
 
 /* A key that is the same for runs at the same levels of these parameters. */
 char *describe_levels(const GsResults *results, const GsRun *run, const GArray *parameters);
@@ -19,6 +25,7 @@ char *describe_levels(const GsResults *results, const GsRun *run, const GArray *
 /* The name that a scheduler, policy or other item was given, or else the whole of it. */
 char *item_label(const char *item);
 
-/* Adds the number of each parameter that varies among the runs to one of the two arrays. */
+/* Adds the number of each parameter that varies among the runs, and that some of them use, to one
+ * of the two arrays. */
 void sort_parameters(const GsResults *results, const GPtrArray *runs, GArray *of_points,
                      GArray *of_contenders);

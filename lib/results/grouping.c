@@ -57,6 +57,16 @@ bool is_subject(const GsAnalysis *analysis, int contender) {
     return false;
 }
 
+/* A broker that ignores a parameter is one contender, whatever the value. */
+static char *describe_choices(const GsResults *results, const GsRun *run,
+                              const GArray *parameters) {
+    g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < parameters->len; i++)
+        if (contender_uses(results, run->contender, g_array_index(parameters, int, i)))
+            g_array_append_val(used, g_array_index(parameters, int, i));
+    return describe_levels(results, run, used);
+}
+
 /* Fills in the swept parameters, the contenders, and those that the question names. Returns each
  * run's contender. */
 static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs) {
@@ -67,7 +77,7 @@ static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs)
     GHashTable *contender_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++) {
         const GsRun *run = run_at(runs, i);
-        g_autofree char *choices = describe_levels(results, run, parameters);
+        g_autofree char *choices = describe_choices(results, run, parameters);
         const guint contender = groups_add(&contenders, run->contender, choices, run);
         g_hash_table_insert(contender_of, (GsRun *)run, GUINT_TO_POINTER(contender));
     }

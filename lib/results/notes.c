@@ -1,4 +1,5 @@
 /* Gathers the runs' notes. Those that differ only in their figures are one, with their ranges. */
+#include "lib/results/dimensions.h"
 #include "lib/results/summary.h"
 
 typedef struct {
@@ -159,6 +160,15 @@ static void note_lack(GPtrArray *lines, const GsAnalysis *analysis) {
     g_ptr_array_add(lines, g_string_free(line, FALSE));
 }
 
+static void note_unused_parameters(GPtrArray *lines, const GsResults *results) {
+    for (int parameter = 0; results->parameters[parameter]; parameter++)
+        if (is_unused(results, parameter))
+            g_ptr_array_add(
+                lines,
+                g_strdup_printf("Note: no run uses the parameter %s, so its values count as one.",
+                                results->parameters[parameter]));
+}
+
 char **gs_analysis_notes(const GsAnalysis *analysis) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(note_free);
     g_autoptr(GHashTable) by_pattern = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -177,6 +187,7 @@ char **gs_analysis_notes(const GsAnalysis *analysis) {
         g_ptr_array_add(lines, describe_note(analysis, notes->pdata[i], runs_of_each));
     note_empty_runs(lines, analysis);
     note_lack(lines, analysis);
+    note_unused_parameters(lines, analysis->results);
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);
 }

@@ -148,26 +148,34 @@ static char **optional_texts(const json_t *object, const char *key) {
     return json_array_size(array) > 0 ? texts_from_json(array) : NULL;
 }
 
-static json_t *levels_to_json(char **const *levels) {
-    json_t *lists = json_array();
-    for (; levels && *levels; levels++)
-        json_array_append_new(lists, texts_to_json(*levels));
+static json_t *lists_to_json(char **const *lists) {
+    json_t *array = json_array();
+    for (; lists && *lists; lists++)
+        json_array_append_new(array, texts_to_json(*lists));
+    return array;
+}
+
+/* Any that the array lacks are empty. */
+static char ***lists_from_json(const json_t *array, size_t count) {
+    char ***lists = g_new0(char **, count + 1);
+    for (size_t i = 0; i < count; i++)
+        lists[i] = texts_from_json(json_array_get(array, i));
     return lists;
 }
 
-/* NULL unless there is a level for every parameter at every point. */
-static char ***levels_from_json(const json_t *lists, const GsResults *results) {
-    const size_t count = json_array_size(lists);
+/* Empty unless there is a level for every parameter at every point. */
+static GsDimensions dimensions_from_json(const json_t *object, const GsResults *results) {
+    const json_t *levels = json_object_get(object, "levels");
+    const size_t count = json_array_size(levels);
     double points = 1;
     for (size_t i = 0; i < count; i++)
-        points *= (double)json_array_size(json_array_get(lists, i));
+        points *= (double)json_array_size(json_array_get(levels, i));
     if (!results->scenario || count != g_strv_length(results->parameters) ||
         points != results->point_count)
-        return NULL;
-    char ***levels = g_new0(char **, count + 1);
-    for (size_t i = 0; i < count; i++)
-        levels[i] = texts_from_json(json_array_get(lists, i));
-    return levels;
+        return (GsDimensions){0};
+    return (GsDimensions){
+        lists_from_json(levels, count), texts_from_json(json_object_get(object, "item_parameters")),
+        lists_from_json(json_object_get(object, "unused_parameters"), results->contender_count)};
 }
 
 GString *results_to_json(const GsResults *results) {
@@ -185,8 +193,9 @@ GString *results_to_json(const GsResults *results) {
     set_optional(object, "metrics", texts_to_json(results->metrics));
     set_optional(object, "figure", text_to_json(results->figure));
     set_optional(object, "templates", texts_to_json(results->templates));
-    set_optional(object, "levels", levels_to_json(results->levels));
-    set_optional(object, "item_parameters", texts_to_json(results->item_parameters));
+    set_optional(object, "levels", lists_to_json(results->dimensions.levels));
+    set_optional(object, "item_parameters", texts_to_json(results->dimensions.item_parameters));
+    set_optional(object, "unused_parameters", lists_to_json(results->dimensions.unused_parameters));
     return record_text(object);
 }
 
@@ -245,8 +254,7 @@ GsResults *results_from_json(json_t *object, GError **error) {
         (!results->templates ||
          (int)g_strv_length(results->templates) == results->contender_count)) {
         read_plan(object, results);
-        results->levels = levels_from_json(json_object_get(object, "levels"), results);
-        results->item_parameters = texts_from_json(json_object_get(object, "item_parameters"));
+        results->dimensions = dimensions_from_json(object, results);
         return g_steal_pointer(&results);
     }
     gs_input_error(error, "the file is damaged, or was not written by Gridspan; the command that "

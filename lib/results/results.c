@@ -46,8 +46,7 @@ void gs_results_free(GsResults *results) {
     g_strfreev(results->metrics);
     g_free(results->figure);
     g_strfreev(results->templates);
-    levels_free(results->levels);
-    g_strfreev(results->item_parameters);
+    dimensions_clear(&results->dimensions);
     g_free(results);
 }
 

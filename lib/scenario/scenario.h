@@ -39,13 +39,6 @@ struct GsSetup {
 /* Puts the values that the setup has so far in place of each ${name}. */
 char *setup_expand(GsSetup *setup, const char *text, GError **error);
 
-/* As GsResults has them. The scenario's variants must be valid. */
-char ***scenario_levels(const GsScenario *scenario);
-char **scenario_item_parameters(const GsScenario *scenario);
-
-/* An attribute of <scenario> that names contenders, in the same form; or NULL. */
-char *scenario_names_in(const GsScenario *scenario, char **const *levels, const char *attribute);
-
 /* All that decides its runs, apart from the parameters' values: not what it asks. */
 char *scenario_model_text(const GsScenario *scenario);
 

@@ -28,6 +28,12 @@ scenario "$gap"'<param name="n" value="1,2"/><param name="policy" value="easy,co
 gridspan run s.xml --runs 2 --paper-table --format csv
 same "$(contenders)" 'easy,conservative:depth=${n}'
 
+# A folder without levels cannot tell those contenders, and keeps all their runs as points.
+gridspan run s.xml --runs 2 --out plain
+sed -i 's/"levels"/"other"/' plain/experiment.json
+gridspan report plain --paper-table --format csv
+same "$(column policy)" "easy conservative:depth=1 easy conservative:depth=2"
+
 gridspan run s.xml --set n=1 --baseline conservative:depth=1
 holds out "Against conservative:depth=1"
 
@@ -44,8 +50,19 @@ holds out " 0 s with arrivals"
 scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}"/>'
 gridspan run s.xml --scheduler random --runs 2 --paper-table --format csv
 same "$(contenders)" random
+gridspan run s.xml --scheduler random,mct --set gap=10,20 --runs 2 --out unused
+holds out "no run uses the parameter s"
+gridspan report unused --paper-table --format csv
+same "$(column gap) $(column s)" "10 20 missing missing"
 gridspan run s.xml --scheduler 'ga:evaluations=1:seed=${s},mct' --runs 2 --paper-table --format csv
 same "$(column s)" "mct olb"
+
+# A broker that ignores a parameter is one contender.
+scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}"/><broker type="gridway"/>'
+gridspan run s.xml --baseline gridway --runs 2 --out once
+gridspan report once --paper-table --format csv
+same "$(contenders)" "central mct,central olb,gridway"
+
 scenario "$gap$easy"'<param name="t" value="central,gridway"/>' '<broker name="grid" type="${t}"/>'
 gridspan run s.xml --broker market --runs 2 --paper-table --format csv
 same "$(contenders)" market
