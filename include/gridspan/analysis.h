@@ -47,6 +47,7 @@ typedef struct {
     const GsRun **runs; /* at replication * contender_count + contender */
     double lower_bound; /* on a matrix's ranked metric; NAN if it has none, and for a scenario */
     GsRanking ranking;
+    const char **values; /* of each parameter; NULL for one in which its runs differ */
 } GsPoint;
 
 /* A parameter that stands for a whole scheduler, policy or broker type makes contenders, and not

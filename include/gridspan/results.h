@@ -38,12 +38,13 @@ typedef struct {
 
 void gs_run_free(GsRun *run);
 
-/* What a scenario's parameters do. Each list ends in NULL. A folder may have none of them, and the
- * runs' values then stand for the levels. */
+/* What a scenario's parameters do. Lists of texts end in NULL. In a folder that has no levels all
+ * is NULL, and the runs' values stand for them. */
 typedef struct {
     char ***levels; /* each parameter's values, with ${NAME} for one that changes along the sweep */
-    char **item_parameters;    /* those that are a whole scheduler, policy, placement or broker */
-    char ***unused_parameters; /* for each contender, those with several values that it ignores */
+    char **item_parameters; /* those that are a whole scheduler, policy, placement or broker */
+    /* For each run of a replication, from 0, the first that differs only in what it ignores. */
+    int *originals;
 } GsDimensions;
 
 typedef struct {

@@ -58,7 +58,7 @@ typedef struct {
     const char *const *values; /* of each parameter */
     const char *metric;        /* to rank by; NULL for the default */
     /* The attributes that say what the scenario asks; NULL for each that it leaves out. */
-    const char *description, *metrics, *figure;
+    const char *metrics, *figure;
     uint64_t seed;
     double horizon;  /* infinite for none */
     bool has_search; /* as its broker's scheduler */

@@ -27,7 +27,7 @@ static char ***list_levels(const GsScenario *scenario) {
     return levels;
 }
 
-char *scenario_names_in(const GsScenario *scenario, char **const *levels, const char *attribute) {
+char *scenario_label(const GsScenario *scenario, char **const *levels, const char *attribute) {
     const char *text = gs_xml_attribute(xmlDocGetRootElement(scenario->document), attribute);
     return text ? g_strstrip(expand_constants(scenario, levels, text)) : NULL;
 }
@@ -67,64 +67,6 @@ static char **list_item_parameters(const GsScenario *scenario) {
     return g_strv_builder_end(names);
 }
 
-static void note_uses(const char *text, GHashTable *used) {
-    for (const char *open; (open = strstr(text, "${")); text = open + 2)
-        g_hash_table_add(used, g_strndup(open + 2, strcspn(open + 2, "}")));
-}
-
-static void note_uses_within(const xmlNode *element, const char *overridden, GHashTable *used) {
-    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-        if (g_strcmp0((const char *)attribute->name, overridden) != 0)
-            note_uses(gs_xml_value(attribute), used);
-    const bool is_root = element == xmlDocGetRootElement(element->doc);
-    for (const xmlNode *node = element->children; node; node = node->next)
-        if (node->type == XML_ELEMENT_NODE &&
-            !(is_root && (gs_xml_is(node, "broker") || gs_xml_is(node, "param"))))
-            note_uses_within(node, NULL, used);
-}
-
-/* Adds the parameters that the used ones use. A value can name only those before it. */
-static void follow_uses(const GsScenario *scenario, GHashTable *used) {
-    for (int i = gs_scenario_parameter_count(scenario) - 1; i >= 0; i--)
-        if (g_hash_table_contains(used, gs_scenario_parameter_name(scenario, i)))
-            for (char **value = scenario->values->pdata[i]; *value; value++)
-                note_uses(*value, used);
-}
-
-static GHashTable *new_name_set(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static char **unused_by(const GsScenario *scenario, const Contender *contender,
-                        GHashTable *used_by_all) {
-    g_autoptr(GHashTable) used = new_name_set();
-    if (contender->scheduler)
-        note_uses(contender->scheduler, used);
-    if (contender->broker)
-        note_uses_within(contender->broker, contender->scheduler ? "scheduler" : NULL, used);
-    follow_uses(scenario, used);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (int i = 0; i < gs_scenario_parameter_count(scenario); i++) {
-        const char *name = gs_scenario_parameter_name(scenario, i);
-        if (gs_scenario_parameter_values(scenario, i)[1] && !g_hash_table_contains(used, name) &&
-            !g_hash_table_contains(used_by_all, name))
-            g_strv_builder_add(names, name);
-    }
-    return g_strv_builder_end(names);
-}
-
-static char ***list_unused_parameters(const GsScenario *scenario) {
-    g_autoptr(GHashTable) used_by_all = new_name_set();
-    note_uses_within(xmlDocGetRootElement(scenario->document), NULL, used_by_all);
-    follow_uses(scenario, used_by_all);
-    char ***lists = g_new0(char **, scenario->contenders->len + 1);
-    for (guint i = 0; i < scenario->contenders->len; i++)
-        lists[i] =
-            unused_by(scenario, &g_array_index(scenario->contenders, Contender, i), used_by_all);
-    return lists;
-}
-
-GsDimensions scenario_dimensions(const GsScenario *scenario) {
-    return (GsDimensions){list_levels(scenario), list_item_parameters(scenario),
-                          list_unused_parameters(scenario)};
+GsDimensions scenario_dimensions(const GsScenario *scenario, int *originals) {
+    return (GsDimensions){list_levels(scenario), list_item_parameters(scenario), originals};
 }

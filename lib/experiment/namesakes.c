@@ -32,15 +32,19 @@ static void merge_families(Namesakes *namesakes, guint kept, guint merged) {
             namesakes->families[i] = kept;
 }
 
-void namesakes_meet(Namesakes *namesakes, size_t variant, const GsSetupSummary *summary) {
+int namesakes_meet(Namesakes *namesakes, size_t variant, const GsSetup *setup) {
     const guint contender = variant % namesakes->count;
     if (contender == 0)
         g_hash_table_remove_all(namesakes->rows);
-    char *row = g_strconcat(summary->broker, "\n", summary->scheduler, NULL);
+    const int original = (int)setup_original(setup, variant);
+    if (original % namesakes->count != contender) /* the same broker, and no namesake */
+        return original;
+    char *row = g_strconcat(setup->summary.broker, "\n", setup->summary.scheduler, NULL);
     const guint *other = g_hash_table_lookup(namesakes->rows, row);
     if (other)
         merge_families(namesakes, *other, namesakes->families[contender]);
     g_hash_table_insert(namesakes->rows, row, &namesakes->families[contender]);
+    return original;
 }
 
 static bool is_shared(const Namesakes *namesakes, guint family, const xmlAttr *attribute) {

@@ -9,8 +9,8 @@ typedef struct Namesakes Namesakes;
 Namesakes *namesakes_new(const GsScenario *scenario);
 void namesakes_free(Namesakes *namesakes);
 
-/* Takes each variant in turn. */
-void namesakes_meet(Namesakes *namesakes, size_t variant, const GsSetupSummary *summary);
+/* Takes each variant in turn, and returns its original. */
+int namesakes_meet(Namesakes *namesakes, size_t variant, const GsSetup *setup);
 
 /* What follows each contender's broker in the results: the attributes in which it differs from its
  * namesakes, such as ":interval=10s", and "#2" if those are not enough. Mostly empty. */

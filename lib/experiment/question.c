@@ -22,8 +22,9 @@ static bool blame(const GsScenario *scenario, GError **error) {
 }
 
 /* The labels of one replication's runs; NULL if a variant is invalid. */
-static GPtrArray *plan_runs(const GsScenario *scenario) {
+static GPtrArray *plan_runs(const GsScenario *scenario, GsDimensions *dimensions) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)gs_run_free);
+    g_autofree int *originals = g_new(int, gs_scenario_variant_count(scenario));
     g_autoptr(Namesakes) namesakes = namesakes_new(scenario);
     for (size_t variant = 0; variant < gs_scenario_variant_count(scenario); variant++) {
         g_autoptr(GError) error = NULL;
@@ -34,7 +35,7 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
         run->contender = (int)(variant % gs_scenario_contender_count(scenario));
         run->point = (int)(variant / gs_scenario_contender_count(scenario));
         label_run(run, setup, "");
-        namesakes_meet(namesakes, variant, gs_setup_summary(setup));
+        originals[variant] = namesakes_meet(namesakes, variant, setup);
         g_ptr_array_add(runs, run);
     }
     g_auto(GStrv) suffixes = namesakes_suffixes(namesakes);
@@ -43,6 +44,7 @@ static GPtrArray *plan_runs(const GsScenario *scenario) {
         g_autofree char *name = run->broker;
         run->broker = g_strconcat(name, suffixes[run->contender], NULL);
     }
+    *dimensions = scenario_dimensions(scenario, g_steal_pointer(&originals));
     return g_steal_pointer(&runs);
 }
 
@@ -62,8 +64,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlannedRuns, planned_runs_clear)
 
 static bool has_contender(PlannedRuns *planned, const GsResults *results, const char *role,
                           const char *name, GError **error) {
-    if (name && !planned->runs && (planned->runs = plan_runs(planned->scenario)))
-        planned->dimensions = scenario_dimensions(planned->scenario);
+    if (name && !planned->runs)
+        planned->runs = plan_runs(planned->scenario, &planned->dimensions);
     if (!planned->runs)
         return true;
     GsResults view = *results;
@@ -73,6 +75,7 @@ static bool has_contender(PlannedRuns *planned, const GsResults *results, const 
     parameters[gs_scenario_parameter_count(planned->scenario)] = NULL;
     view.dimensions = planned->dimensions;
     view.contender_count = (int)gs_scenario_contender_count(planned->scenario);
+    view.point_count = (int)planned->runs->len / view.contender_count;
     return check_contender(&view, planned->runs, role, name, error);
 }
 
@@ -105,7 +108,7 @@ static char **split_list(const char *text, const char *separators) {
 static bool adopt_subjects(GsResults *results, PlannedRuns *planned, const char *baseline,
                            GError **error) {
     g_autofree char *subjects =
-        scenario_names_in(planned->scenario, results->dimensions.levels, "subjects");
+        scenario_label(planned->scenario, results->dimensions.levels, "subjects");
     results->subjects = subjects ? split_list(subjects, ",") : NULL;
     for (char **name = results->subjects; name && *name; name++) {
         if (g_strcmp0(*name, baseline) == 0)
@@ -175,10 +178,12 @@ bool question_adopt(GsExperiment *experiment, const GsScenario *scenario,
     const GsExperimentOptions *options = &experiment->options;
     GsResults *results = experiment->results;
     results->figure = g_strdup(summary->figure);
+    g_autofree char *description =
+        scenario_label(scenario, results->dimensions.levels, "description");
     if (!options->description)
-        results_ask(results, summary->description, NULL, NULL);
+        results_ask(results, description, NULL, NULL);
     g_auto(PlannedRuns) planned = {.scenario = scenario};
-    g_autofree char *baseline = scenario_names_in(scenario, results->dimensions.levels, "baseline");
+    g_autofree char *baseline = scenario_label(scenario, results->dimensions.levels, "baseline");
     return (options->baseline
                 ? has_contender(&planned, results, "baseline", results->baseline, error)
                 : adopt_baseline(results, &planned, baseline, error)) &&

@@ -106,7 +106,6 @@ static void describe_parameters(GsExperiment *experiment, const GsScenario *scen
     const int count = gs_scenario_parameter_count(scenario);
     results->parameters = g_renew(char *, results->parameters, count + 1);
     results->parameters[count] = NULL;
-    results->dimensions = scenario_dimensions(scenario);
     for (int i = 0; i < count; i++) {
         results->parameters[i] = g_strdup(gs_scenario_parameter_name(scenario, i));
         for (const char *const *value = gs_scenario_parameter_values(scenario, i); *value; value++)
@@ -117,18 +116,21 @@ static void describe_parameters(GsExperiment *experiment, const GsScenario *scen
 /* A mistake in the last variant should not wait for all the others to run. */
 static bool validate_variants(GsExperiment *experiment, Sweep *sweep, GError **error) {
     g_autoptr(Namesakes) namesakes = namesakes_new(sweep->scenario);
+    g_autofree int *originals = g_new(int, gs_scenario_variant_count(sweep->scenario));
     bool has_search = false;
     for (size_t variant = 0; variant < gs_scenario_variant_count(sweep->scenario); variant++) {
         g_autoptr(GsSetup) setup = gs_scenario_setup(sweep->scenario, variant, error);
         if (!setup)
             return false;
         has_search |= gs_setup_summary(setup)->has_search;
-        namesakes_meet(namesakes, variant, gs_setup_summary(setup));
+        originals[variant] = namesakes_meet(namesakes, variant, setup);
         if (variant < gs_scenario_contender_count(sweep->scenario))
             experiment_identify(experiment, "%s", gs_setup_summary(setup)->scheduler);
         if (variant == 0)
             sweep->first = g_steal_pointer(&setup);
     }
+    experiment->results->dimensions =
+        scenario_dimensions(sweep->scenario, g_steal_pointer(&originals));
     sweep->row_bounds = row_bounds_new(has_search);
     sweep->broker_suffixes = namesakes_suffixes(namesakes);
     return true;
@@ -148,8 +150,9 @@ GsExperiment *gs_experiment_new_for_scenario(const GsScenario *scenario, const c
         !validate_variants(experiment, sweep, error))
         return NULL;
     experiment->searches = (int)contenders;
-    experiment->results->name = g_strdup(gs_setup_summary(sweep->first)->name);
     GsResults *results = experiment->results;
+    char *name = scenario_label(scenario, results->dimensions.levels, "name");
+    results->name = name ? name : g_strdup(scenario->file);
     results->scenario = g_strdup(gs_scenario_text(scenario));
     describe_parameters(experiment, scenario);
     if (!question_adopt(experiment, scenario, gs_setup_summary(sweep->first), base_folder, error))

@@ -7,7 +7,8 @@ struct GsRegistry {
     GPtrArray *types[GS_KIND_COUNT];
     GHashTable *aliases;
     GPtrArray *modules;
-    GPtrArray *yielding; /* the built-in types that give way to a plugin of their name */
+    GPtrArray *built_ins;
+    GPtrArray *yielding; /* those of them that give way to a plugin of their name */
 };
 
 /* These names always mean the built-in type, and the list never grows. So a later built-in type
@@ -37,6 +38,7 @@ GsRegistry *gs_registry_new_empty(void) {
         registry->types[kind] = g_ptr_array_new();
     registry->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     registry->modules = g_ptr_array_new_with_free_func(close_module);
+    registry->built_ins = g_ptr_array_new();
     registry->yielding = g_ptr_array_new();
     return registry;
 }
@@ -48,6 +50,7 @@ void gs_registry_free(GsRegistry *registry) {
         g_ptr_array_unref(registry->types[kind]);
     g_hash_table_unref(registry->aliases);
     g_ptr_array_unref(registry->modules);
+    g_ptr_array_unref(registry->built_ins);
     g_ptr_array_unref(registry->yielding);
     g_free(registry);
 }
@@ -56,11 +59,16 @@ void registry_mark_built_ins(GsRegistry *registry) {
     for (GsKind kind = 0; kind < GS_KIND_COUNT; kind++) {
         g_auto(GStrv) reserved =
             g_strsplit(reserved_names[kind] ? reserved_names[kind] : "", " ", 0);
+        g_ptr_array_extend(registry->built_ins, registry->types[kind], NULL, NULL);
         const GsType *type = NULL;
         for (size_t i = 0; (type = gs_registry_nth(registry, kind, i)); i++)
             if (!g_strv_contains((const char *const *)reserved, type->name))
                 g_ptr_array_add(registry->yielding, (void *)type);
     }
+}
+
+bool registry_is_built_in(const GsRegistry *registry, const GsType *type) {
+    return g_ptr_array_find(registry->built_ins, type, NULL);
 }
 
 const GsType *gs_registry_nth(const GsRegistry *registry, GsKind kind, size_t index) {

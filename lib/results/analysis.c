@@ -10,6 +10,7 @@
 static void free_point(void *data) {
     GsPoint *point = data;
     g_free(point->name);
+    g_free(point->values);
     g_free(point->runs);
     ranking_clear(&point->ranking);
     g_free(point);

@@ -100,15 +100,11 @@ static Labels read_labels(const GsResults *results, const GArray *parameters,
     Labels labels = {.broker = common_label(results, runs, offsetof(GsRun, broker)),
                      .policy = common_label(results, runs, offsetof(GsRun, policy)),
                      .items = g_new0(char *, parameters->len + 1)};
-    char **item = labels.items;
     for (guint i = 0; i < parameters->len; i++) {
         const int parameter = g_array_index(parameters, int, i);
-        if (!contender_uses(results, run_at(runs, 0)->contender, parameter))
-            continue;
-        *item = item_label(run_level(results, run_at(runs, 0), parameter));
+        labels.items[i] = item_label(run_level(results, run_at(runs, 0), parameter));
         if (!labels.scheduler && is_their_scheduler(runs, parameter))
-            labels.scheduler = g_strdup(*item);
-        item++;
+            labels.scheduler = g_strdup(labels.items[i]);
     }
     if (!labels.scheduler)
         labels.scheduler = common_label(results, runs, offsetof(GsRun, scheduler));
@@ -124,6 +120,11 @@ static bool needs_scheduler(const ContenderNames *names, const Labels *own) {
             strcmp(other->scheduler, own->scheduler) != 0)
             return true;
     return g_str_has_prefix(own->broker, "central");
+}
+
+/* As "kpb:percent=30" is of kpb, and "central#2" of central. */
+static bool is_item_of(const char *item, const char *name) {
+    return g_str_has_prefix(item, name) && strchr(":#", item[strlen(name)]);
 }
 
 static void add_word(GString *name, const char *word) {
@@ -148,7 +149,7 @@ static void name_all(const ContenderNames *names) {
             add_word(name, names->count == 1 && own->policy ? own->policy : own->scheduler);
         for (char **item = own->items; *item; item++)
             if (!(shows_scheduler && strcmp(*item, own->scheduler) == 0) &&
-                !(brokers_differ && strcmp(*item, own->broker) == 0))
+                !(brokers_differ && is_item_of(own->broker, *item)))
                 add_word(name, *item);
         if (name->len == 0 && own->broker)
             add_word(name, own->broker);
@@ -163,8 +164,10 @@ ContenderNames *contender_names_new(const GsResults *results, const GArray *para
                                     const GPtrArray *lists) {
     ContenderNames *names = g_new(ContenderNames, 1);
     *names = (ContenderNames){g_new(Labels, lists->len), lists->len};
-    for (guint i = 0; i < lists->len; i++)
-        names->all[i] = read_labels(results, parameters, lists->pdata[i]);
+    for (guint i = 0; i < lists->len; i++) {
+        g_autoptr(GArray) used = parameters_used(results, lists->pdata[i], parameters);
+        names->all[i] = read_labels(results, used, lists->pdata[i]);
+    }
     name_all(names);
     return names;
 }
@@ -186,10 +189,6 @@ char **contender_names_list(const ContenderNames *names) {
     for (guint i = 0; i < names->count; i++)
         list[i] = g_strdup(names->all[i].name);
     return list;
-}
-
-static bool is_item_of(const char *item, const char *name) {
-    return g_str_has_prefix(item, name) && strchr(":", item[strlen(name)]);
 }
 
 static bool has_part(const Labels *labels, const char *name) {

@@ -34,12 +34,40 @@ Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, 
                       agrees ? fmin(comparisons * gs_student(excesses, count), 1) : 1};
 }
 
-Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
-                             int rival, const char *metric) {
-    const int count = analysis->contender_count;
+void correct_together(Contrast *contrasts, guint count) {
+    g_autofree double *p_values = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        p_values[i] = contrasts[i].p_value;
+    gs_holm(p_values, (int)count);
+    for (guint i = 0; i < count; i++)
+        contrasts[i].p_value = p_values[i];
+}
+
+static Contrast contrast_pair(const GsAnalysis *analysis, const GsPoint *point, int contender,
+                              int rival, const char *metric, double comparisons) {
     const bool has_two_ways = strcmp(metric, analysis->metric) == 0 &&
                               lose_different_jobs(analysis, point, contender, rival);
     return contrast_samples(analysis, (Sample){point, contender}, (Sample){point, rival}, metric,
-                            (rival == analysis->baseline ? count - 1 : pairs_of(count)) *
-                                (has_two_ways ? 2 : 1));
+                            comparisons * (has_two_ways ? 2 : 1));
+}
+
+Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *point,
+                                 const char *metric) {
+    const int count = analysis->contender_count;
+    Contrast *contrasts = g_new(Contrast, count);
+    for (int i = 0; i < count; i++)
+        contrasts[i] = i == analysis->baseline
+                           ? (Contrast){NAN, NAN, NAN}
+                           : contrast_pair(analysis, point, i, analysis->baseline, metric, 1);
+    correct_together(contrasts, count);
+    return contrasts;
+}
+
+Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
+                             int rival, const char *metric) {
+    if (rival != analysis->baseline)
+        return contrast_pair(analysis, point, contender, rival, metric,
+                             pairs_of(analysis->contender_count));
+    g_autofree Contrast *contrasts = contrast_with_baseline(analysis, point, metric);
+    return contrasts[contender];
 }

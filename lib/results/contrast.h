@@ -18,6 +18,13 @@ typedef struct {
 Contrast contrast_samples(const GsAnalysis *analysis, Sample own, Sample other, const char *metric,
                           double comparisons);
 
+/* By Holm's method. */
+void correct_together(Contrast *contrasts, guint count);
+
+/* One for each contender, corrected together. The baseline's own is empty. */
+Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *point,
+                                 const char *metric);
+
 /* The rival is the baseline, or else the data chose both. */
 Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
                              int rival, const char *metric);

@@ -2,33 +2,75 @@
 
 #include <gridspan/registry.h>
 
-/* Points count through the last parameter first. */
+/* How far apart the runs are that have a parameter's next level. They count through the contenders
+ * first, and then through the last parameter. */
+typedef struct {
+    int stride, count;
+} Axis;
+
+static Axis axis_of(const GsResults *results, int parameter) {
+    char **const *levels = results->dimensions.levels;
+    Axis axis = {results->contender_count, (int)g_strv_length(levels[parameter])};
+    for (int later = parameter + 1; levels[later]; later++)
+        axis.stride *= (int)g_strv_length(levels[later]);
+    return axis;
+}
+
+static int variant_of(const GsResults *results, const GsRun *run) {
+    return run->point * results->contender_count + run->contender;
+}
+
 const char *run_level(const GsResults *results, const GsRun *run, int parameter) {
     if (!results->dimensions.levels)
         return run->values[parameter];
-    guint index = run->point;
-    for (int later = parameter + 1; results->dimensions.levels[later]; later++)
-        index /= g_strv_length(results->dimensions.levels[later]);
+    const Axis axis = axis_of(results, parameter);
     return results->dimensions
-        .levels[parameter][index % g_strv_length(results->dimensions.levels[parameter])];
-}
-
-static void free_lists(char ***lists) {
-    for (int i = 0; lists && lists[i]; i++)
-        g_strfreev(lists[i]);
-    g_free(lists);
+        .levels[parameter][variant_of(results, run) / axis.stride % axis.count];
 }
 
 void dimensions_clear(GsDimensions *dimensions) {
-    free_lists(dimensions->levels);
+    for (int i = 0; dimensions->levels && dimensions->levels[i]; i++)
+        g_strfreev(dimensions->levels[i]);
+    g_free(dimensions->levels);
     g_strfreev(dimensions->item_parameters);
-    free_lists(dimensions->unused_parameters);
+    g_free(dimensions->originals);
 }
 
-bool contender_uses(const GsResults *results, int contender, int parameter) {
-    char **const *unused = results->dimensions.unused_parameters;
-    return !unused ||
-           !g_strv_contains((const char *const *)unused[contender], results->parameters[parameter]);
+int original_contender(const GsResults *results, const GsRun *run) {
+    const int *originals = results->dimensions.originals;
+    return originals ? originals[variant_of(results, run)] % results->contender_count
+                     : run->contender;
+}
+
+/* Another level would have the same original. */
+static bool ignores(const int *originals, int variant, Axis axis) {
+    const int step = variant / axis.stride % axis.count > 0 ? -axis.stride : axis.stride;
+    return axis.count > 1 && originals[variant] == originals[variant + step];
+}
+
+bool is_unused(const GsResults *results, int parameter) {
+    if (!results->dimensions.originals)
+        return false;
+    const Axis axis = axis_of(results, parameter);
+    for (int variant = 0; variant < results->point_count * results->contender_count; variant++)
+        if (!ignores(results->dimensions.originals, variant, axis))
+            return false;
+    return true;
+}
+
+GArray *parameters_used(const GsResults *results, const GPtrArray *runs, const GArray *parameters) {
+    const int *originals = results->dimensions.originals;
+    GArray *used = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < parameters->len; i++) {
+        const int parameter = g_array_index(parameters, int, i);
+        bool is_used = !originals;
+        for (guint k = 0; !is_used && k < runs->len; k++)
+            is_used = !ignores(originals, variant_of(results, runs->pdata[k]),
+                               axis_of(results, parameter));
+        if (is_used)
+            g_array_append_val(used, parameter);
+    }
+    return used;
 }
 
 char *describe_levels(const GsResults *results, const GsRun *run, const GArray *parameters) {
@@ -60,13 +102,6 @@ static bool is_written_as_item(const GsResults *results, int parameter) {
         "(\\s(scheduler|policy|placement)|<broker(\\s[^>]*)?\\stype)\\s*=\\s*[\"']\\$\\{%s\\}[\"']",
         name);
     return g_regex_match_simple(use, results->scenario, G_REGEX_RAW, 0);
-}
-
-bool is_unused(const GsResults *results, int parameter) {
-    for (int contender = 0; contender < results->contender_count; contender++)
-        if (contender_uses(results, contender, parameter))
-            return false;
-    return results->dimensions.unused_parameters;
 }
 
 /* How many combinations of these parameters' levels the runs have. */

@@ -13,8 +13,11 @@ static inline const char *point_level(const GsAnalysis *analysis, const GsPoint 
 
 void dimensions_clear(GsDimensions *dimensions);
 
-/* Whether the parameter can change the runs of one of the scenario's own contenders. */
-bool contender_uses(const GsResults *results, int contender, int parameter);
+/* The run's own, unless its broker ignores the scheduler that tells it from an earlier one. */
+int original_contender(const GsResults *results, const GsRun *run);
+
+/* Those of the parameters that can change one of the runs. */
+GArray *parameters_used(const GsResults *results, const GPtrArray *runs, const GArray *parameters);
 
 /* Whether it has several values, and can change no run. */
 bool is_unused(const GsResults *results, int parameter);

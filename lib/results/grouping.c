@@ -57,14 +57,16 @@ bool is_subject(const GsAnalysis *analysis, int contender) {
     return false;
 }
 
-/* A broker that ignores a parameter is one contender, whatever the value. */
-static char *describe_choices(const GsResults *results, const GsRun *run,
-                              const GArray *parameters) {
-    g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(int));
-    for (guint i = 0; i < parameters->len; i++)
-        if (contender_uses(results, run->contender, g_array_index(parameters, int, i)))
-            g_array_append_val(used, g_array_index(parameters, int, i));
-    return describe_levels(results, run, used);
+/* Of runs that the sweep counts as one contender. Those that differ only in what they ignore get
+ * the same key. */
+static char *describe_contender(const GsResults *results, const GPtrArray *runs,
+                                const GArray *parameters) {
+    int original = 0;
+    for (guint i = 0; i < runs->len; i++)
+        original = MAX(original, original_contender(results, run_at(runs, i)));
+    g_autoptr(GArray) used = parameters_used(results, runs, parameters);
+    g_autofree char *choices = describe_levels(results, run_at(runs, 0), used);
+    return g_strdup_printf("%d %s", original, choices);
 }
 
 /* Fills in the swept parameters, the contenders, and those that the question names. Returns each
@@ -73,13 +75,18 @@ static GHashTable *group_contenders(GsAnalysis *analysis, const GPtrArray *runs)
     const GsResults *results = analysis->results;
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(int));
     sort_parameters(results, runs, analysis->swept, parameters);
-    g_auto(Groups) contenders = groups_new();
-    GHashTable *contender_of = g_hash_table_new(NULL, NULL);
+    g_auto(Groups) listed = groups_new(), contenders = groups_new();
     for (guint i = 0; i < runs->len; i++) {
-        const GsRun *run = run_at(runs, i);
-        g_autofree char *choices = describe_choices(results, run, parameters);
-        const guint contender = groups_add(&contenders, run->contender, choices, run);
-        g_hash_table_insert(contender_of, (GsRun *)run, GUINT_TO_POINTER(contender));
+        g_autofree char *choices = describe_levels(results, run_at(runs, i), parameters);
+        groups_add(&listed, run_at(runs, i)->contender, choices, run_at(runs, i));
+    }
+    GHashTable *contender_of = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < listed.lists->len; i++) {
+        const GPtrArray *own = listed.lists->pdata[i];
+        g_autofree char *key = describe_contender(results, own, parameters);
+        for (guint k = 0; k < own->len; k++)
+            g_hash_table_insert(contender_of, own->pdata[k],
+                                GUINT_TO_POINTER(groups_add(&contenders, 0, key, own->pdata[k])));
     }
     analysis->contender_count = (int)contenders.lists->len;
     g_autoptr(ContenderNames) names = contender_names_new(results, parameters, contenders.lists);
@@ -108,6 +115,16 @@ bool check_contender(const GsResults *results, const GPtrArray *runs, const char
            gs_unknown_name_error(error, role, name, (const char *const *)names);
 }
 
+static const char **shared_values(const GsResults *results, const GPtrArray *runs) {
+    const guint count = g_strv_length(results->parameters);
+    const char **values = g_memdup2(run_at(runs, 0)->values, count * sizeof *values);
+    for (guint i = 1; i < runs->len; i++)
+        for (guint k = 0; k < count; k++)
+            if (g_strcmp0(values[k], run_at(runs, i)->values[k]) != 0)
+                values[k] = NULL;
+    return values;
+}
+
 /* Only a replication that every contender has finished is a fair comparison. */
 static void add_point(GsAnalysis *analysis, const GPtrArray *runs, GHashTable *contender_of) {
     const guint count = analysis->contender_count;
@@ -133,6 +150,7 @@ static void add_point(GsAnalysis *analysis, const GPtrArray *runs, GHashTable *c
     GsPoint *point = g_new0(GsPoint, 1);
     point->name = run->instance ? g_strdup(run->instance)
                                 : describe_values(analysis->results, run, analysis->swept);
+    point->values = shared_values(analysis->results, runs);
     point->replications = (int)(complete->len / count);
     point->runs = (const GsRun **)g_ptr_array_steal(complete, NULL);
     g_ptr_array_add(analysis->points, point);

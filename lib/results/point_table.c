@@ -48,19 +48,15 @@ static void add_mean(const Rows *rows, const GsPoint *point, int contender, int 
                      optimal_runs(analysis, point, contender) == point->replications);
 }
 
-/* Against the baseline if there is one, and otherwise the leader. */
-static void add_comparison(const Rows *rows, const GsPoint *point, const GsStanding *standing) {
-    const GsAnalysis *analysis = rows->analysis;
-    Contrast contrast = {NAN, NAN, analysis->baseline < 0 ? standing->p_value : NAN};
-    if (analysis->baseline >= 0 && standing->contender != analysis->baseline)
-        contrast = contrast_contenders(analysis, point, standing->contender, analysis->baseline,
-                                       analysis->metric);
+static void add_comparison(const Rows *rows, Contrast contrast) {
     g_autofree char *p_value = format_p_value(contrast.p_value);
     gs_table_add_number(rows->table, contrast.other > 0 ? contrast.own / contrast.other : NAN);
     gs_table_add_value(rows->table, p_value);
 }
 
-static void add_row(const Rows *rows, const GsPoint *point, const GsStanding *standing) {
+/* It is compared with the leader if there is no baseline. */
+static void add_row(const Rows *rows, const GsPoint *point, const GsStanding *standing,
+                    const Contrast *with_baseline) {
     const GsAnalysis *analysis = rows->analysis;
     const int contender = standing->contender;
     if (rows->names_instances)
@@ -73,7 +69,8 @@ static void add_row(const Rows *rows, const GsPoint *point, const GsStanding *st
     gs_table_add_number(rows->table,
                         gs_point_estimate(analysis, point, contender, analysis->metric).margin /
                             rows->sizes[0]);
-    add_comparison(rows, point, standing);
+    add_comparison(rows, with_baseline ? with_baseline[contender]
+                                       : (Contrast){NAN, NAN, standing->p_value});
     for (int i = 1; rows->metrics[i]; i++)
         add_mean(rows, point, contender, i);
 }
@@ -108,7 +105,10 @@ void add_point_section(const GsAnalysis *analysis, char *const *metrics, GArray 
     add_columns(&rows);
     for (guint i = 0; i < analysis->points->len; i++) {
         const GsPoint *point = point_at(analysis, i);
+        g_autofree Contrast *with_baseline =
+            analysis->baseline >= 0 ? contrast_with_baseline(analysis, point, analysis->metric)
+                                    : NULL;
         for (int place = 0; place < analysis->contender_count; place++)
-            add_row(&rows, point, &point->ranking.standings[place]);
+            add_row(&rows, point, &point->ranking.standings[place], with_baseline);
     }
 }

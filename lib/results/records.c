@@ -148,34 +148,50 @@ static char **optional_texts(const json_t *object, const char *key) {
     return json_array_size(array) > 0 ? texts_from_json(array) : NULL;
 }
 
-static json_t *lists_to_json(char **const *lists) {
+static json_t *levels_to_json(char **const *levels) {
+    json_t *lists = json_array();
+    for (; levels && *levels; levels++)
+        json_array_append_new(lists, texts_to_json(*levels));
+    return lists;
+}
+
+/* Ends at the last run that is not its own original, and so is mostly empty. */
+static json_t *originals_to_json(const GsResults *results) {
+    const int *originals = results->dimensions.originals;
+    int count = originals ? results->point_count * results->contender_count : 0;
+    while (count > 0 && originals[count - 1] == count - 1)
+        count--;
     json_t *array = json_array();
-    for (; lists && *lists; lists++)
-        json_array_append_new(array, texts_to_json(*lists));
+    for (int i = 0; i < count; i++)
+        json_array_append_new(array, json_integer(originals[i]));
     return array;
 }
 
-/* Any that the array lacks are empty. */
-static char ***lists_from_json(const json_t *array, size_t count) {
-    char ***lists = g_new0(char **, count + 1);
-    for (size_t i = 0; i < count; i++)
-        lists[i] = texts_from_json(json_array_get(array, i));
-    return lists;
+static int *originals_from_json(const json_t *array, int count) {
+    int *originals = g_new(int, count);
+    for (int i = 0; i < count; i++) {
+        const json_t *saved = json_array_get(array, i);
+        originals[i] = saved ? (int)CLAMP(json_integer_value(saved), 0, i) : i;
+    }
+    return originals;
 }
 
 /* Empty unless there is a level for every parameter at every point. */
 static GsDimensions dimensions_from_json(const json_t *object, const GsResults *results) {
-    const json_t *levels = json_object_get(object, "levels");
-    const size_t count = json_array_size(levels);
+    const json_t *lists = json_object_get(object, "levels");
+    const size_t count = json_array_size(lists);
     double points = 1;
     for (size_t i = 0; i < count; i++)
-        points *= (double)json_array_size(json_array_get(levels, i));
+        points *= (double)json_array_size(json_array_get(lists, i));
     if (!results->scenario || count != g_strv_length(results->parameters) ||
         points != results->point_count)
         return (GsDimensions){0};
-    return (GsDimensions){
-        lists_from_json(levels, count), texts_from_json(json_object_get(object, "item_parameters")),
-        lists_from_json(json_object_get(object, "unused_parameters"), results->contender_count)};
+    char ***levels = g_new0(char **, count + 1);
+    for (size_t i = 0; i < count; i++)
+        levels[i] = texts_from_json(json_array_get(lists, i));
+    return (GsDimensions){levels, texts_from_json(json_object_get(object, "item_parameters")),
+                          originals_from_json(json_object_get(object, "originals"),
+                                              results->point_count * results->contender_count)};
 }
 
 GString *results_to_json(const GsResults *results) {
@@ -193,9 +209,9 @@ GString *results_to_json(const GsResults *results) {
     set_optional(object, "metrics", texts_to_json(results->metrics));
     set_optional(object, "figure", text_to_json(results->figure));
     set_optional(object, "templates", texts_to_json(results->templates));
-    set_optional(object, "levels", lists_to_json(results->dimensions.levels));
+    set_optional(object, "levels", levels_to_json(results->dimensions.levels));
     set_optional(object, "item_parameters", texts_to_json(results->dimensions.item_parameters));
-    set_optional(object, "unused_parameters", lists_to_json(results->dimensions.unused_parameters));
+    set_optional(object, "originals", originals_to_json(results));
     return record_text(object);
 }
 

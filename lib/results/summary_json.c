@@ -11,14 +11,10 @@ static json_t *parameters_of(const GsAnalysis *analysis, const GsPoint *point) {
     if (first->instance)
         return json_pack("{so}", "instance", text_to_json(first->instance));
     json_t *parameters = json_object();
-    for (int i = 0; analysis->results->parameters[i]; i++) {
-        bool is_shared = true; /* or else it makes contenders */
-        for (int contender = 1; contender < analysis->contender_count; contender++)
-            is_shared &= strcmp(point->runs[contender]->values[i], first->values[i]) == 0;
-        if (is_shared)
+    for (int i = 0; analysis->results->parameters[i]; i++)
+        if (point->values[i])
             json_object_set_new(parameters, analysis->results->parameters[i],
-                                text_to_json(first->values[i]));
-    }
+                                text_to_json(point->values[i]));
     return parameters;
 }
 

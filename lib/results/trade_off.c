@@ -190,15 +190,6 @@ static void add_unmoved(GString *text, const GsAnalysis *analysis, const Change 
     add_list(text, labels, is_one_draw(analysis) ? "and" : "or");
 }
 
-static void correct_together(Contrast *contrasts, guint count) {
-    g_autofree double *p_values = g_new(double, count);
-    for (guint i = 0; i < count; i++)
-        p_values[i] = contrasts[i].p_value;
-    gs_holm(p_values, (int)count);
-    for (guint i = 0; i < count; i++)
-        contrasts[i].p_value = p_values[i];
-}
-
 /* The contrasts go metric by metric, from the ranked one. That was chosen beforehand, so its tests
  * are a family of their own, and at one point they agree with the table's. */
 static void add_changes(GString *text, const GsAnalysis *analysis, char **metrics,

@@ -1,4 +1,5 @@
 /* Validates a scenario's elements against their tables, and turns them into typed values. */
+#include "lib/plugin/registry.h"
 #include "lib/scenario/scenario.h"
 
 #include <gridspan/limits.h>
@@ -196,19 +197,19 @@ static const char *sole_policy(const GsParams *root, const Contender *contender)
                : NULL;
 }
 
-/* The central broker's is never asked if all users bring their own. Empty if theirs differ. */
-static const char *scheduler_in_charge(const GsSetup *setup, const GsItem *brokers) {
+/* NULL unless all users who submit to the broker bring their own. Empty if theirs differ. */
+static const char *users_scheduler(const GsParams *root) {
     const char *label = NULL;
-    for (const GsParams *user = gs_params_first(setup->root, "user"); user;
+    for (const GsParams *user = gs_params_first(root, "user"); user;
          user = gs_params_next(user, "user")) {
         if (gs_params_flag(user, "local"))
             continue;
         const GsItem *own = gs_params_item(user, "scheduler");
-        if (!own || strcmp(setup->broker.type->name, "central") != 0)
-            return brokers->label;
+        if (!own)
+            return NULL;
         label = !label || strcmp(label, own->label) == 0 ? own->label : "";
     }
-    return label ? label : brokers->label;
+    return label;
 }
 
 bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
@@ -221,17 +222,23 @@ bool setup_bind(GsSetup *setup, const Contender *contender, GError **error) {
     const GsParams *broker = setup->broker.params;
     const GsItem *scheduler =
         broker_has_scheduler(setup->broker.type) ? gs_params_item(broker, "scheduler") : NULL;
+    const bool is_built_in = registry_is_built_in(setup->scenario->registry, setup->broker.type);
+    const bool is_central = is_built_in && strcmp(setup->broker.type->name, "central") == 0;
+    const char *users_own = is_central ? users_scheduler(setup->root) : NULL;
+    setup->asks_brokers_scheduler = scheduler && !users_own;
+    setup->may_ask_users_schedulers = is_central || !is_built_in;
     const char *name = gs_params_text(setup->root, "name");
     const double horizon = gs_params_number(setup->root, "horizon");
     setup->summary = (GsSetupSummary){
         .name = name ? name : setup->scenario->file,
         .broker =
             gs_params_has(broker, "name") ? gs_params_text(broker, "name") : setup->broker.label,
-        .scheduler = scheduler ? scheduler_in_charge(setup, scheduler) : "",
+        .scheduler = users_own   ? users_own
+                     : scheduler ? scheduler->label
+                                 : "",
         .policy = sole_policy(setup->root, contender),
         .values = (const char *const *)setup->values->pdata,
         .metric = gs_params_text(setup->root, "metric"),
-        .description = gs_params_text(setup->root, "description"),
         .metrics = gs_params_text(setup->root, "metrics"),
         .figure = gs_params_text(setup->root, "figure"),
         .seed = gs_params_integer(setup->root, "seed"),

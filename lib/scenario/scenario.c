@@ -160,12 +160,13 @@ const char *gs_scenario_text(const GsScenario *scenario) {
     return (const char *)scenario->text;
 }
 
+const char *const question_attributes[] = {"description", "baseline", "subjects", "metrics",
+                                           "metric",      "figure",   NULL};
+
 char *scenario_model_text(const GsScenario *scenario) {
-    static const char *const question[] = {"description", "baseline", "subjects",
-                                           "metrics",     "metric",   "figure"};
     g_autoptr(xmlDoc) copy = xmlCopyDoc(scenario->document, 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(question); i++)
-        xmlUnsetProp(xmlDocGetRootElement(copy), (const xmlChar *)question[i]);
+    for (const char *const *name = question_attributes; *name; name++)
+        xmlUnsetProp(xmlDocGetRootElement(copy), (const xmlChar *)*name);
     xmlChar *text;
     xmlDocDumpMemory(copy, &text, &(int){0});
     g_autofree char *schedulers =

@@ -34,7 +34,14 @@ struct GsSetup {
     size_t substituted_bytes;
     GsParams *root;
     GsItem broker;
+    bool asks_brokers_scheduler, may_ask_users_schedulers;
 };
+
+/* The attributes of <scenario> that change no run, and then NULL. */
+extern const char *const question_attributes[];
+
+/* The first variant that differs from the setup's own only in what its runs ignore. */
+size_t setup_original(const GsSetup *setup, size_t variant);
 
 /* Puts the values that the setup has so far in place of each ${name}. */
 char *setup_expand(GsSetup *setup, const char *text, GError **error);

@@ -54,6 +54,7 @@ gridspan run s.xml --scheduler random,mct --set gap=10,20 --runs 2 --out unused
 holds out "no run uses the parameter s"
 gridspan report unused --paper-table --format csv
 same "$(column gap) $(column s)" "10 20 missing missing"
+same "$(grep -c '"s":' unused/summary.json || true)" 0
 gridspan run s.xml --scheduler 'ga:evaluations=1:seed=${s},mct' --runs 2 --paper-table --format csv
 same "$(column s)" "mct olb"
 
@@ -62,6 +63,16 @@ scenario "$gap$easy"'<param name="s" value="mct,olb"/>' '<broker scheduler="${s}
 gridspan run s.xml --baseline gridway --runs 2 --out once
 gridspan report once --paper-table --format csv
 same "$(contenders)" "central mct,central olb,gridway"
+gridspan run s.xml --broker gridway --runs 2
+holds out "no run uses the parameter s"
+sed -i 's/<scenario>/<scenario description="Is ${s} best?">/; s/ scheduler="${s}"//; s/<user/& scheduler="${s}"/' s.xml
+gridspan run s.xml --scheduler met,kpb --runs 2 --out users --paper-table --format csv
+same "$(contenders)" "central mct,central olb,gridway"
+holds users/report.html 'Is ${s} best?'
+scenario "$gap$easy"'<param name="t" value="central,gridway"/>' '<broker type="${t}"/>'
+gridspan run s.xml --scheduler mct,olb --runs 2 --out typed --paper-table --format csv
+same "$(contenders)" "central mct,central olb,gridway"
+same "$(column broker typed/runs.csv | cut -d' ' -f1-4)" "central central gridway gridway"
 
 scenario "$gap$easy"'<param name="t" value="central,gridway"/>' '<broker name="grid" type="${t}"/>'
 gridspan run s.xml --broker market --runs 2 --paper-table --format csv

@@ -174,6 +174,16 @@ static void a_contender_without_the_metric_is_not_beaten(void) {
     CU_ASSERT(says(analysis, "b comes first by jobs lost: c loses 10 more"));
 }
 
+/* The third is so far behind that Holm's method leaves the second's p as it is. */
+static double with_a_slow_third(const GsRun *run) {
+    return run->contender < 2 ? empty_after_three(run)
+                              : (1e6 + run->replication % 2) * (run->replication + 1);
+}
+
+static void pairs_with_a_baseline_are_corrected_together(void) {
+    assert_both_give((Shape){1, 3, 3, with_a_slow_third, hundred}, "0.074");
+}
+
 static void different_losses_double_the_p_against_a_baseline(void) {
     assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
 }
@@ -347,6 +357,7 @@ TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
           TEST(the_order_of_listing_makes_no_winner),
           TEST(a_contender_without_the_metric_is_not_beaten),
           TEST(empty_replications_make_no_winner),
+          TEST(pairs_with_a_baseline_are_corrected_together),
           TEST(different_losses_double_the_p_against_a_baseline),
           TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
           TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),
