@@ -54,7 +54,7 @@ static Contrast contrast_pair(const GsAnalysis *analysis, const GsPoint *point, 
 Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *point,
                                  const char *metric) {
     const int count = analysis->contender_count;
-    Contrast *contrasts = g_new(Contrast, count);
+    Contrast *contrasts = g_new0(Contrast, count);
     for (int i = 0; i < count; i++)
         contrasts[i] = i == analysis->baseline
                            ? (Contrast){NAN, NAN, NAN}
