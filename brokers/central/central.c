@@ -13,7 +13,8 @@ typedef struct {
     GsGrid *grid;
     GsRounds batches;
     bool replan;
-    Desk *desks; /* the broker's own, and then one for each user who has a scheduler */
+    Desk *common; /* of the broker's own scheduler; NULL if all users bring theirs */
+    Desk *desks;  /* that one, and then one for each user who has a scheduler */
     int desk_count;
     Desk **of_user;
     Desk **busy; /* those that have jobs */
@@ -142,6 +143,18 @@ static Desk *add_desk(Central *central, const GsItem *scheduler, const char *own
     return desk->dispatcher ? desk : NULL;
 }
 
+/* One that only stood by would still change what the forecasts keep. */
+static bool needs_own_scheduler(const GsGrid *grid) {
+    bool has_rival = false;
+    for (int i = 0; i < gs_grid_user_count(grid); i++) {
+        const GsUser *user = gs_grid_user(grid, i);
+        if (!user->is_local && !user->scheduler)
+            return true;
+        has_rival |= !user->is_local;
+    }
+    return !has_rival;
+}
+
 static bool start(GsContext *context, GError **error) {
     Central *central = context->state;
     GsGrid *grid = context->environment.grid;
@@ -156,15 +169,17 @@ static bool start(GsContext *context, GError **error) {
         .disturbed = g_ptr_array_new(),
     };
     recall_start(&central->recall, grid);
-    Desk *common = add_desk(central, gs_params_item(context->params, "scheduler"), NULL, error);
-    for (int i = 0; common && i < gs_grid_user_count(grid); i++) {
+    const GsItem *own = gs_params_item(context->params, "scheduler");
+    if (needs_own_scheduler(grid) && !(central->common = add_desk(central, own, NULL, error)))
+        return false;
+    for (int i = 0; i < gs_grid_user_count(grid); i++) {
         const GsUser *user = gs_grid_user(grid, i);
-        central->of_user[i] =
-            user->scheduler ? add_desk(central, user->scheduler, user->name, error) : common;
-        if (!central->of_user[i])
+        central->of_user[i] = central->common;
+        if (user->scheduler && !user->is_local &&
+            !(central->of_user[i] = add_desk(central, user->scheduler, user->name, error)))
             return false;
     }
-    return common;
+    return true;
 }
 
 static void stop(GsContext *context) {
@@ -189,14 +204,14 @@ static void report(GsMetrics *metrics, GsContext *context) {
     const GsType *scheduler = gs_params_item(context->params, "scheduler")->type;
     const Central *central = context->state;
     gs_dispatcher_report(grid, metrics);
-    if (central->desk_count > 1 && central->desk_count > gs_grid_user_count(grid))
+    if (!central->common)
         gs_metrics_note(
             metrics, "Every user has a scheduler of their own, so the broker's was never asked.");
     if (has_stalled(central) && gs_metrics_get(metrics, "unfinished") > 0)
         gs_metrics_note(metrics,
                         "A scheduler deferred jobs on an idle grid, where nothing brings another "
                         "batch. Give the broker an interval.");
-    if (((const GsSchedulerType *)scheduler)->traits & GS_SCHEDULER_BATCH &&
+    if (central->common && ((const GsSchedulerType *)scheduler)->traits & GS_SCHEDULER_BATCH &&
         gs_metrics_get(metrics, "mean_batch") == 1 && gs_grid_submitted(grid) > 1)
         gs_metrics_note(metrics,
                         "%s is a batch scheduler, but every batch held a single task. Give the "

@@ -17,10 +17,13 @@ void gs_job_submit_at(GsJob *job, GsResource *resource, double time) {
                    gs_resource_suits(resource, job) ? " now" : "");
     } else {
         job->resource = resource->number;
-        if (G_LIKELY(isnan(time) && !plan_task_travels(grid->platform.plan, &job->task)))
-            resource_enqueue(resource, job);
-        else
+        if (G_UNLIKELY(!isnan(time) || plan_task_travels(grid->platform.plan, &job->task))) {
             staging_begin(resource, job, time);
+            return;
+        }
+        if (G_UNLIKELY(resource->incoming.first)) /* the forecast has it behind those */
+            job->mark = JOB_UNMARKED;
+        resource_enqueue(resource, job);
     }
 }
 

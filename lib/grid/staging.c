@@ -128,7 +128,9 @@ static void leave_incoming(GsResource *resource, Staging *staging) {
 static void join_queue(GsResource *resource, Staging *staging) {
     GsJob *job = staging->job;
     const double now = gs_resource_now(resource);
-    if (gs_time_before(job_detail(job)->expected_arrival, now) ||
+    /* Without a named start, the forecast has it behind all that were sent before it. */
+    const bool overtakes = job->previous && isnan(staging->not_before);
+    if (overtakes || gs_time_before(job_detail(job)->expected_arrival, now) ||
         gs_time_before(now, job_detail(job)->expected_arrival))
         job->mark = JOB_UNMARKED;
     leave_incoming(resource, staging);

@@ -1,6 +1,7 @@
 /* Chooses the metric, and ranks the contenders at each point, in each class and overall. */
 #include "lib/results/bounds.h"
 #include "lib/results/columns.h"
+#include "lib/results/contrast.h"
 #include "lib/results/grouping.h"
 #include "lib/results/lost_jobs.h"
 #include "lib/results/summary.h"
@@ -60,7 +61,11 @@ static GsRanking rank_point(const GsAnalysis *analysis, const GsPoint *point) {
     for (int i = 0; i < count; i++)
         scores[i] = (Score){.value = gs_metrics_get(point->runs[i]->metrics, analysis->metric)};
     score_lost_jobs(analysis, point, scores);
-    return rank_scores(analysis, point->name, scores, point->replications, BLOCKS_ARE_REPLICATIONS);
+    GsRanking ranking =
+        rank_scores(analysis, point->name, scores, point->replications, BLOCKS_ARE_REPLICATIONS);
+    if (analysis->baseline >= 0)
+        adopt_baseline_tests(analysis, point, &ranking);
+    return ranking;
 }
 
 /* Over the points of a class, or over all for NULL. Each counts once, with the mean of its seeds.

@@ -63,11 +63,38 @@ Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *poin
     return contrasts;
 }
 
+/* Whether the ranking's test of this one against the leader is of the metric alone. */
+static bool trails_by_metric(const GsRanking *ranking, const GsStanding *standing) {
+    return standing != ranking->standings && standing->setback == ranking->standings[0].setback &&
+           !isnan(standing->p_value);
+}
+
+void adopt_baseline_tests(const GsAnalysis *analysis, const GsPoint *point, GsRanking *ranking) {
+    g_autofree Contrast *contrasts = contrast_with_baseline(analysis, point, analysis->metric);
+    const int leader = ranking->standings[0].contender;
+    for (int place = 1; place < analysis->contender_count; place++) {
+        GsStanding *standing = &ranking->standings[place];
+        if (!trails_by_metric(ranking, standing))
+            continue;
+        if (leader == analysis->baseline)
+            standing->p_value = contrasts[standing->contender].p_value;
+        else if (standing->contender == analysis->baseline)
+            standing->p_value = contrasts[leader].p_value;
+    }
+}
+
 Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
                              int rival, const char *metric) {
-    if (rival != analysis->baseline)
-        return contrast_pair(analysis, point, contender, rival, metric,
-                             pairs_of(analysis->contender_count));
-    g_autofree Contrast *contrasts = contrast_with_baseline(analysis, point, metric);
-    return contrasts[contender];
+    if (rival == analysis->baseline) {
+        g_autofree Contrast *contrasts = contrast_with_baseline(analysis, point, metric);
+        return contrasts[contender];
+    }
+    Contrast contrast = contrast_pair(analysis, point, contender, rival, metric,
+                                      pairs_of(analysis->contender_count));
+    const int leader = point->ranking.standings[0].contender;
+    const GsStanding *other = standing_of(&point->ranking, leader == rival ? contender : rival);
+    if ((leader == rival || leader == contender) && strcmp(metric, analysis->metric) == 0 &&
+        trails_by_metric(&point->ranking, other))
+        contrast.p_value = other->p_value;
+    return contrast;
 }

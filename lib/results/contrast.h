@@ -25,7 +25,11 @@ void correct_together(Contrast *contrasts, guint count);
 Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *point,
                                  const char *metric);
 
-/* The rival is the baseline, or else the data chose both. */
+/* A pair has one p-value in the ranked metric. So the point's ranking takes those of the pairs that
+ * hold the baseline, which was chosen beforehand. */
+void adopt_baseline_tests(const GsAnalysis *analysis, const GsPoint *point, GsRanking *ranking);
+
+/* The rival is the baseline, or else the data chose both, as they do in a ranking. */
 Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, int contender,
                              int rival, const char *metric);
 

@@ -102,3 +102,5 @@ holds out "comes first with makespan"
 sed 's/<user>/<user scheduler="olb">/' batch.xml >own.xml
 gridspan run own.xml --format csv
 same "$(column scheduler)" olb
+gridspan run own.xml --scheduler min-min,heft
+holds out "never asked"

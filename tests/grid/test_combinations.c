@@ -152,6 +152,21 @@ static void a_job_that_starts_again_keeps_its_first_prediction(void) {
     ASSERT_GIVES("predicted_deadline_delay", 50, elements);
 }
 
+/* The second job is planned for 20 to 25, and runs while the first's input travels. */
+static void a_forecast_follows_a_job_that_overtakes_an_input(void) {
+    for (int input = 0; input < 2; input++) {
+        g_autofree char *elements = g_strdup_printf(
+            "<network shared='false'><node name='u'/><node name='a'/>"
+            "<link from='u' to='a' bandwidth='1MB/s'/></network>"
+            "<resource name='a'><machine mips='1'/></resource>"
+            "<resource node='a'><machine mips='0.01'/></resource><user name='u'>"
+            "<generate length='10' input='10MB'/><generate start='1' length='5' input='%dMB'/>"
+            "<generate start='8' length='100'/></user>",
+            input);
+        ASSERT_GIVES("predicted_makespan", 120, elements);
+    }
+}
+
 static void a_job_that_has_run_is_never_rejected(void) {
     ASSERT_GIVES("failed", 1,
                  INTERRUPTED "<user deadline='110'><generate length='100'/></user>"
@@ -181,6 +196,7 @@ static void a_boot_and_a_job_share_a_cap_in_turn(void) {
 TEST_MAIN(TEST(gridway_tells_failures_from_reservations),
           TEST(a_boot_and_a_job_share_a_cap_in_turn),
           TEST(a_job_that_starts_again_keeps_its_first_prediction),
+          TEST(a_forecast_follows_a_job_that_overtakes_an_input),
           TEST(a_job_that_has_run_is_never_rejected), TEST(trial_plans_know_where_the_gpus_are),
           TEST(an_exclusive_job_is_not_left_in_too_small_a_slot),
           TEST(every_search_weighs_transfers), TEST(heft_never_waits_without_cause),

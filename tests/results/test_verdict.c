@@ -174,6 +174,10 @@ static void a_contender_without_the_metric_is_not_beaten(void) {
     CU_ASSERT(says(analysis, "b comes first by jobs lost: c loses 10 more"));
 }
 
+static double with_a_noisy_third(const GsRun *run) {
+    return run->contender < 2 ? empty_after_three(run) : 400 + 300 * (run->replication == 0);
+}
+
 /* The third is so far behind that Holm's method leaves the second's p as it is. */
 static double with_a_slow_third(const GsRun *run) {
     return run->contender < 2 ? empty_after_three(run)
@@ -182,6 +186,8 @@ static double with_a_slow_third(const GsRun *run) {
 
 static void pairs_with_a_baseline_are_corrected_together(void) {
     assert_both_give((Shape){1, 3, 3, with_a_slow_third, hundred}, "0.074");
+    /* Neither of two pairs is clear, so the lesser p is doubled; among all three it is tripled. */
+    assert_both_give((Shape){1, 3, 3, with_a_noisy_third, hundred}, "0.15");
 }
 
 static void different_losses_double_the_p_against_a_baseline(void) {
