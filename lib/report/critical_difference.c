@@ -1,6 +1,7 @@
 /* Demsar's (2006) diagram of mean ranks. Its bars come from the summary's own tests of pairs, in
  * place of Nemenyi's critical difference, so that it agrees with the verdict. */
 #include "lib/report/page.h"
+#include "lib/results/ranking.h"
 #include "lib/results/summary.h"
 
 enum {
@@ -17,9 +18,8 @@ typedef struct {
 /* The first ranks above the second. Two whose figures never vary have no test, and their ranks
  * tell. */
 static bool are_alike(const Places *places, int first, int second) {
-    const int pair = first * (2 * places->contenders - first - 1) / 2 + second - first - 1;
     const GsStanding *standings = places->ranking->standings;
-    const double p_value = places->ranking->pair_p_values[pair];
+    const double p_value = pair_p_value(places->ranking, places->contenders, first, second);
     return isnan(p_value) ? gs_same_figure(standings[first].mean_rank, standings[second].mean_rank)
                           : p_value >= GS_SIGNIFICANCE;
 }

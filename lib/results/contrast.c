@@ -63,18 +63,13 @@ Contrast *contrast_with_baseline(const GsAnalysis *analysis, const GsPoint *poin
     return contrasts;
 }
 
-/* Whether the ranking's test of this one against the leader is of the metric alone. */
-static bool trails_by_metric(const GsRanking *ranking, const GsStanding *standing) {
-    return standing != ranking->standings && standing->setback == ranking->standings[0].setback &&
-           !isnan(standing->p_value);
-}
-
 void adopt_baseline_tests(const GsAnalysis *analysis, const GsPoint *point, GsRanking *ranking) {
     g_autofree Contrast *contrasts = contrast_with_baseline(analysis, point, analysis->metric);
     const int leader = ranking->standings[0].contender;
     for (int place = 1; place < analysis->contender_count; place++) {
         GsStanding *standing = &ranking->standings[place];
-        if (!trails_by_metric(ranking, standing))
+        /* Behind by lost jobs, its test is not of the metric alone. */
+        if (standing->setback != ranking->standings[0].setback || isnan(standing->p_value))
             continue;
         if (leader == analysis->baseline)
             standing->p_value = contrasts[standing->contender].p_value;
@@ -91,10 +86,12 @@ Contrast contrast_contenders(const GsAnalysis *analysis, const GsPoint *point, i
     }
     Contrast contrast = contrast_pair(analysis, point, contender, rival, metric,
                                       pairs_of(analysis->contender_count));
-    const int leader = point->ranking.standings[0].contender;
-    const GsStanding *other = standing_of(&point->ranking, leader == rival ? contender : rival);
-    if ((leader == rival || leader == contender) && strcmp(metric, analysis->metric) == 0 &&
-        trails_by_metric(&point->ranking, other))
-        contrast.p_value = other->p_value;
+    const GsRanking *ranking = &point->ranking;
+    const GsStanding *own = standing_of(ranking, contender), *other = standing_of(ranking, rival);
+    const double ranked =
+        pair_p_value(ranking, analysis->contender_count, (int)(own - ranking->standings),
+                     (int)(other - ranking->standings));
+    if (strcmp(metric, analysis->metric) == 0 && own->setback == other->setback && !isnan(ranked))
+        contrast.p_value = ranked;
     return contrast;
 }

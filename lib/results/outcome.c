@@ -69,8 +69,8 @@ static GsRanking rank_sweep(const GsAnalysis *analysis) {
     for (int i = 0; i < count * replications; i++)
         scores[i].value = gs_metrics_get(point_at(analysis, i % count)->runs[i / count]->metrics,
                                          analysis->metric);
-    const GsAnalysis as_contenders = {.contender_count = count,
-                                      .more_is_better = analysis->more_is_better};
+    const GsAnalysis as_contenders = {
+        .contender_count = count, .baseline = -1, .more_is_better = analysis->more_is_better};
     return rank_scores(&as_contenders, "", scores, replications, BLOCKS_ARE_REPLICATIONS);
 }
 
@@ -210,7 +210,7 @@ static void state_trend(Finding *finding, const GsAnalysis *analysis) {
                                empty, empty > 1 ? "s" : "");
     if (analysis->results->metrics && !last->shares_lead) {
         add_trade_off_of_points(g_string_append_c(finding->detail, ' '), analysis,
-                                point_at(analysis, best), point_at(analysis, worst));
+                                point_at(analysis, best), point_at(analysis, worst), last->p_value);
         g_string_append_c(finding->detail, '.');
     }
     ranking_clear(&ranking);

@@ -10,7 +10,7 @@ enum {
 
 typedef struct {
     const Score *scores;
-    int blocks, contenders;
+    int blocks, contenders, baseline;
     BlockUnit unit;
     bool more_is_better;
     Score *means; /* of each contender */
@@ -186,11 +186,12 @@ static void add_tests(const Trial *trial, const double *ranks, GsRanking *rankin
         }
     gs_holm(p_values, pairs);
     const double together = test_all_together(trial);
-    for (int place = 1; place < count; place++) {
-        const bool is_by_metric = standings[place].setback == standings[0].setback;
-        const double p_value = p_values[place - 1];
-        standings[place].p_value = is_by_metric && together > p_value ? together : p_value;
-    }
+    for (int first = 0, pair = 0; first < count; first++)
+        for (int second = first + 1; second < count; second++, pair++)
+            if (standings[first].setback == standings[second].setback && together > p_values[pair])
+                p_values[pair] = together;
+    for (int place = 1; place < count; place++)
+        standings[place].p_value = p_values[place - 1];
     if (is_tested && count > 2 && trial->unit == BLOCKS_ARE_INSTANCES)
         ranking->friedman_p = gs_friedman(ranks, trial->blocks, count);
 }
@@ -250,12 +251,21 @@ static int compare_standings(const void *first, const void *second, void *data) 
                      (Score){mean_logarithm(trial, other->contender), .setback = other->setback});
 }
 
+/* The verdict tests the first of those that tie, and the baseline's tests are the planned ones. */
+static int compare_places(const void *first, const void *second, void *data) {
+    const int order = compare_standings(first, second, data);
+    const int baseline = ((const Trial *)data)->baseline;
+    const GsStanding *one = first, *other = second;
+    return order ? order : (other->contender == baseline) - (one->contender == baseline);
+}
+
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,
                       BlockUnit unit) {
     const int count = analysis->contender_count;
     g_autofree Score *means = g_new(Score, count);
     g_autofree double *ranks = g_new(double, (size_t)blocks *count);
-    Trial trial = {scores, blocks, count, unit, analysis->more_is_better, means};
+    Trial trial = {scores, blocks, count, analysis->baseline, unit, analysis->more_is_better,
+                   means};
     GsRanking ranking = {name, blocks, g_new(GsStanding, count), NAN, NULL};
     for (int block = 0; block < blocks; block++)
         rank_block(&trial, block, ranks + (size_t)block * count);
@@ -266,7 +276,7 @@ GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score 
         means[i] = mean_score(&trial, i);
         ranking.standings[i] = (GsStanding){i, sum / blocks, means[i].setback, .p_value = NAN};
     }
-    g_qsort_with_data(ranking.standings, count, sizeof(GsStanding), compare_standings, &trial);
+    g_qsort_with_data(ranking.standings, count, sizeof(GsStanding), compare_places, &trial);
     for (GsStanding *each = ranking.standings; each < ranking.standings + count; each++) {
         compare_with_leader(&trial, ranking.standings[0].contender, each);
         each->shares_lead = compare_standings(ranking.standings, each, &trial) == 0;
@@ -279,4 +289,10 @@ GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score 
 void ranking_clear(const GsRanking *ranking) {
     g_free(ranking->standings);
     g_free(ranking->pair_p_values);
+}
+
+double pair_p_value(const GsRanking *ranking, int contenders, int place, int other_place) {
+    const int first = MIN(place, other_place), second = MAX(place, other_place);
+    const int pair = first * (2 * contenders - first - 1) / 2 + second - first - 1;
+    return ranking->pair_p_values ? ranking->pair_p_values[pair] : NAN;
 }

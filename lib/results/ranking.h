@@ -30,3 +30,6 @@ typedef enum {
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,
                       BlockUnit unit);
 void ranking_clear(const GsRanking *ranking);
+
+/* Of the contenders in two different places. NAN for no test. */
+double pair_p_value(const GsRanking *ranking, int contenders, int place, int other_place);

@@ -221,12 +221,13 @@ void add_trade_off(GString *text, const GsAnalysis *analysis, int contender, int
 }
 
 void add_trade_off_of_points(GString *text, const GsAnalysis *analysis, const GsPoint *own,
-                             const GsPoint *other) {
+                             const GsPoint *other, double p_value) {
     g_auto(GStrv) metrics = stated_metrics(analysis);
     g_autofree Contrast *contrasts = g_new0(Contrast, g_strv_length(metrics));
     for (guint i = 0; metrics[i]; i++)
         contrasts[i] = contrast_samples(analysis, (Sample){own, 0}, (Sample){other, 0}, metrics[i],
                                         pairs_of(analysis->points->len));
+    contrasts[0].p_value = p_value;
     /* The names of points in two dimensions have commas, and would run together. */
     const bool are_named = analysis->swept->len == 1;
     g_string_append_printf(text, "Against %s, %s", are_named ? other->name : "the worst point",

@@ -190,6 +190,21 @@ static void pairs_with_a_baseline_are_corrected_together(void) {
     assert_both_give((Shape){1, 3, 3, with_a_noisy_third, hundred}, "0.15");
 }
 
+/* a and b are the same, and c is behind them as a is behind b in empty_after_three(). */
+static double with_twins_first(const GsRun *run) {
+    const int number = run->replication + 1;
+    return 100 * number * exp(0.1 * number * (run->contender == 2));
+}
+
+static void a_baseline_that_ties_for_first_keeps_its_p(void) {
+    g_autoptr(GsResults) results = make_results((Shape){1, 3, 3, with_twins_first, hundred});
+    results->baseline = g_strdup("b");
+    g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
+    CU_ASSERT(says(analysis, "b and a tie for first"));
+    g_autofree char *summary = summary_of(results, NULL, GS_FORMAT_MARKDOWN);
+    CU_ASSERT(strstr(summary, "| 0.15 |") && strstr(summary, "(p = 0.15)"));
+}
+
 static void different_losses_double_the_p_against_a_baseline(void) {
     assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
 }
@@ -212,8 +227,8 @@ static void noise_seldom_makes_a_trade_off(void) {
     CU_ASSERT(claims <= 8);
 }
 
-static char *answer_of_sweep(double (*makespan)(const GsRun *run)) {
-    g_autoptr(GsResults) results = make_results((Shape){3, 1, 6, makespan, hundred});
+static GsResults *sweep_of_x(double (*makespan)(const GsRun *run), int replications) {
+    GsResults *results = make_results((Shape){3, 1, replications, makespan, hundred});
     g_strfreev(results->parameters);
     results->parameters = g_strsplit("x", ",", -1);
     for (guint i = 0; i < results->runs->len; i++) {
@@ -221,6 +236,11 @@ static char *answer_of_sweep(double (*makespan)(const GsRun *run)) {
         run->values = g_new0(char *, 2);
         run->values[0] = g_strdup_printf("%d", run->point);
     }
+    return results;
+}
+
+static char *answer_of_sweep(double (*makespan)(const GsRun *run)) {
+    g_autoptr(GsResults) results = sweep_of_x(makespan, 6);
     g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
     return gs_analysis_answer(analysis);
 }
@@ -244,6 +264,23 @@ static void a_lone_contender_gets_the_course_of_its_sweep(void) {
                                       "x=2, which is unlikely to be chance"));
     CU_ASSERT(g_str_has_prefix(dips, "The makespan runs from its best, 105 s at x=1, to 305 s"));
     CU_ASSERT(strstr(stays, "could be chance") && !strstr(stays, "best"));
+}
+
+/* The last point is steadily a tenth above the first, but the second varies so much that the
+ * analysis of variance finds nothing. */
+static double with_a_wild_middle(const GsRun *run) {
+    static const double middle[] = {5, 290, 20};
+    return run->point == 1
+               ? middle[run->replication]
+               : (100 + run->replication) * (run->point == 2 ? 1.1 : 1) + 0.01 * run->point;
+}
+
+static void a_sweeps_course_and_its_trade_off_agree(void) {
+    g_autoptr(GsResults) results = sweep_of_x(with_a_wild_middle, 3);
+    results->metrics = g_strsplit("makespan", ",", -1);
+    g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
+    CU_ASSERT(says(analysis, "could be chance"));
+    CU_ASSERT(says(analysis, "Against x=2, x=0 makes no clear difference to makespan"));
 }
 
 /* 10, 12 and 14 have a mean of 12 and a standard deviation of 2. */
@@ -357,19 +394,18 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
     CU_ASSERT(says(by_makespan, "a comes first by jobs lost"));
 }
 
-TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
-          TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
-          TEST(empty_replications_are_left_out), TEST(zeros_do_not_spoil_the_geometric_mean),
-          TEST(the_order_of_listing_makes_no_winner),
-          TEST(a_contender_without_the_metric_is_not_beaten),
-          TEST(empty_replications_make_no_winner),
-          TEST(pairs_with_a_baseline_are_corrected_together),
-          TEST(different_losses_double_the_p_against_a_baseline),
-          TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
-          TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),
-          TEST(rounding_does_not_hide_a_win), TEST(greek_letters_reach_latex_as_commands),
-          TEST(a_lone_contender_gets_the_course_of_its_sweep),
-          TEST(the_papers_table_has_best_mean_and_deviation),
-          TEST(six_schedulers_on_twelve_matrices_are_one_tabular),
-          TEST(notes_that_differ_in_figures_give_their_range),
-          TEST(columns_are_chosen_and_have_units))
+TEST_MAIN(
+    TEST(a_loss_ratio_has_counted_the_lost_jobs),
+    TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
+    TEST(empty_replications_are_left_out), TEST(zeros_do_not_spoil_the_geometric_mean),
+    TEST(the_order_of_listing_makes_no_winner), TEST(a_contender_without_the_metric_is_not_beaten),
+    TEST(empty_replications_make_no_winner), TEST(pairs_with_a_baseline_are_corrected_together),
+    TEST(a_baseline_that_ties_for_first_keeps_its_p), TEST(a_sweeps_course_and_its_trade_off_agree),
+    TEST(different_losses_double_the_p_against_a_baseline), TEST(a_baseline_gets_the_trade_off),
+    TEST(noise_seldom_makes_a_trade_off),
+    TEST(a_wide_table_is_scaled_and_keeps_its_columns_together), TEST(rounding_does_not_hide_a_win),
+    TEST(greek_letters_reach_latex_as_commands),
+    TEST(a_lone_contender_gets_the_course_of_its_sweep),
+    TEST(the_papers_table_has_best_mean_and_deviation),
+    TEST(six_schedulers_on_twelve_matrices_are_one_tabular),
+    TEST(notes_that_differ_in_figures_give_their_range), TEST(columns_are_chosen_and_have_units))
