@@ -103,10 +103,9 @@ static double test_lead(const Trial *trial, int first, int second, bool in_jobs)
                                : lead_in_value(trial, one.value, other.value, in_logarithms);
     }
     const GsEstimate lead = gs_estimate(leads, trial->blocks);
-    if (lead.count == 1) /* the others are empty, which is not the same as identical */
-        return 1;
-    const double p_value = gs_student(leads, trial->blocks);
-    return isnan(p_value) || lead.mean > 0 ? p_value : 1;
+    if (lead.count == 0)
+        return NAN;
+    return lead.count > 1 && lead.mean > 0 ? gs_student(leads, trial->blocks) : 1;
 }
 
 /* NAN where it is not needed, or cannot be had. */
@@ -162,10 +161,10 @@ static double test_instances(const Trial *trial, int first, int second) {
         const double other = badness(trial, score_at(trial, block, second));
         leads[block] = gs_same_figure(own, other) ? 0 : (other - own) / (fabs(own) + fabs(other));
     }
-    return signed_rank_sum(leads, trial->blocks) < 0 ? 1 : gs_wilcoxon(leads, trial->blocks);
+    return signed_rank_sum(leads, trial->blocks) > 0 ? gs_wilcoxon(leads, trial->blocks) : 1;
 }
 
-/* The first ranks above the second. A test that favours the second gives 1, since it is no evidence
+/* The first ranks above the second. A test that does not favour it gives 1, since it is no evidence
  * for that order. */
 static double test_pair(const Trial *trial, int first, int second) {
     return trial->unit == BLOCKS_ARE_REPLICATIONS ? test_replications(trial, first, second)

@@ -364,7 +364,7 @@ static void add_losses_against(GString *text, const GsAnalysis *analysis, int co
         g_string_append_printf(text, ", by %s", excess);
 }
 
-/* The baseline, or else the best that is no subject, or else the second. */
+/* The baseline, or else the best that is no subject, or else the runner-up. */
 static int choose_rival(const GsAnalysis *analysis) {
     const GsStanding *standings = analysis->overall.standings;
     if (analysis->baseline >= 0)
@@ -372,7 +372,8 @@ static int choose_rival(const GsAnalysis *analysis) {
     for (int place = 0; analysis->subjects->len > 0 && place < analysis->contender_count; place++)
         if (!is_subject(analysis, standings[place].contender))
             return standings[place].contender;
-    return standings[1].contender;
+    const GsStanding *next = runner_up(analysis, &analysis->overall);
+    return (next ? next : &standings[1])->contender;
 }
 
 /* Each subject against the rival, or else the best of the others. */

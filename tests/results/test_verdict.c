@@ -205,6 +205,14 @@ static void a_baseline_that_ties_for_first_keeps_its_p(void) {
     CU_ASSERT(strstr(summary, "| 0.15 |") && strstr(summary, "(p = 0.15)"));
 }
 
+/* Three times the 0.074 of one pair, since the twins are a pair too. */
+static void twins_count_in_the_correction(void) {
+    g_autoptr(GsResults) results = make_results((Shape){1, 3, 3, with_twins_first, hundred});
+    results->metrics = g_strsplit("makespan,completed", ",", -1);
+    g_autoptr(GsAnalysis) analysis = gs_analysis_new(results, NULL, NULL);
+    CU_ASSERT(says(analysis, "(p = 0.22)") && says(analysis, "Against c, a makes no clear"));
+}
+
 static void different_losses_double_the_p_against_a_baseline(void) {
     assert_both_give((Shape){1, 2, 3, empty_after_three, fewer_in_one}, "0.15");
 }
@@ -394,18 +402,21 @@ static void a_loss_ratio_has_counted_the_lost_jobs(void) {
     CU_ASSERT(says(by_makespan, "a comes first by jobs lost"));
 }
 
-TEST_MAIN(
-    TEST(a_loss_ratio_has_counted_the_lost_jobs),
-    TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
-    TEST(empty_replications_are_left_out), TEST(zeros_do_not_spoil_the_geometric_mean),
-    TEST(the_order_of_listing_makes_no_winner), TEST(a_contender_without_the_metric_is_not_beaten),
-    TEST(empty_replications_make_no_winner), TEST(pairs_with_a_baseline_are_corrected_together),
-    TEST(a_baseline_that_ties_for_first_keeps_its_p), TEST(a_sweeps_course_and_its_trade_off_agree),
-    TEST(different_losses_double_the_p_against_a_baseline), TEST(a_baseline_gets_the_trade_off),
-    TEST(noise_seldom_makes_a_trade_off),
-    TEST(a_wide_table_is_scaled_and_keeps_its_columns_together), TEST(rounding_does_not_hide_a_win),
-    TEST(greek_letters_reach_latex_as_commands),
-    TEST(a_lone_contender_gets_the_course_of_its_sweep),
-    TEST(the_papers_table_has_best_mean_and_deviation),
-    TEST(six_schedulers_on_twelve_matrices_are_one_tabular),
-    TEST(notes_that_differ_in_figures_give_their_range), TEST(columns_are_chosen_and_have_units))
+TEST_MAIN(TEST(a_loss_ratio_has_counted_the_lost_jobs),
+          TEST(the_factor_that_explains_the_winners_is_named), TEST(noise_seldom_makes_a_pattern),
+          TEST(empty_replications_are_left_out), TEST(zeros_do_not_spoil_the_geometric_mean),
+          TEST(the_order_of_listing_makes_no_winner),
+          TEST(a_contender_without_the_metric_is_not_beaten),
+          TEST(empty_replications_make_no_winner),
+          TEST(pairs_with_a_baseline_are_corrected_together), TEST(twins_count_in_the_correction),
+          TEST(a_baseline_that_ties_for_first_keeps_its_p),
+          TEST(a_sweeps_course_and_its_trade_off_agree),
+          TEST(different_losses_double_the_p_against_a_baseline),
+          TEST(a_baseline_gets_the_trade_off), TEST(noise_seldom_makes_a_trade_off),
+          TEST(a_wide_table_is_scaled_and_keeps_its_columns_together),
+          TEST(rounding_does_not_hide_a_win), TEST(greek_letters_reach_latex_as_commands),
+          TEST(a_lone_contender_gets_the_course_of_its_sweep),
+          TEST(the_papers_table_has_best_mean_and_deviation),
+          TEST(six_schedulers_on_twelve_matrices_are_one_tabular),
+          TEST(notes_that_differ_in_figures_give_their_range),
+          TEST(columns_are_chosen_and_have_units))
