@@ -5,6 +5,7 @@ import os
 import pathlib
 import select
 import signal
+import socket
 import ssl
 import subprocess
 import tempfile
@@ -42,6 +43,11 @@ def wait_for(condition):
             raise TimeoutError("the condition never held")
         time.sleep(0.01)
     return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def is_running(pid):

@@ -2,13 +2,12 @@
 import http.client
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import unittest
 
-from bed import PATIENCE, Bed, wait_for
+from bed import PATIENCE, Bed, free_port, wait_for
 
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -23,12 +22,14 @@ class DriverError(Exception):
 class Browser:
     def __init__(self, folder):
         log = folder / "driver.log"
+        # Left to itself, the driver takes a port that is free in IPv6, and quits if it is not in IPv4.
+        port = free_port()
         with log.open("w") as stream:
-            self.driver = subprocess.Popen([DRIVER, "--port=0"], stdout=stream, stderr=stream,
+            self.driver = subprocess.Popen([DRIVER, f"--port={port}"], stdout=stream, stderr=stream,
                                            env=os.environ | {"HOME": str(folder)})
         try:
-            port = wait_for(lambda: re.search(r"successfully on port (\d+)\.", log.read_text()))[1]
-            self.connection = http.client.HTTPConnection("127.0.0.1", int(port), timeout=2 * PATIENCE)
+            wait_for(lambda: "started successfully" in log.read_text())
+            self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=2 * PATIENCE)
             self.session = ""
             flags = FLAGS + [f"--user-data-dir={folder}/profile"] + ["--no-sandbox"] * (os.geteuid() == 0)
             options = {"binary": CHROMIUM, "args": flags}

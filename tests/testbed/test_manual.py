@@ -3,11 +3,10 @@ import pathlib
 import re
 import shlex
 import shutil
-import socket
 import sys
 import unittest
 
-from bed import GRIDSPAN, Case, wait_for
+from bed import GRIDSPAN, Case, free_port, wait_for
 
 sys.path.append(str(pathlib.Path(__file__).parents[1] / "manual"))
 from manual import SOURCE, snippets
@@ -27,8 +26,7 @@ def words(pattern, address=None):
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return "%s:%d" % probe.getsockname()
+    return f"127.0.0.1:{free_port()}"
 
 
 class Manual(Case):
