@@ -19,7 +19,10 @@ typedef struct {
      * Across points it is the sum. */
     int setback;
     int blocks_by_jobs; /* in which lost jobs, and not the metric, set it and the leader apart */
-    double jobs_behind; /* how many more it loses than the leader, on average; at one point only */
+    /* At one point, a contender that it may not rank above, for losing more jobs; or -1. Of
+     * several, it is one with the greatest setback. */
+    int held_by;
+    double jobs_behind; /* how many more it loses than the leader, on average */
     /* Its metric over the leader's: of their means at one point, and the geometric mean across
      * points. NAN unless all are positive. */
     double ratio;

@@ -60,9 +60,12 @@ static GsRanking rank_point(const GsAnalysis *analysis, const GsPoint *point) {
     g_autofree Score *scores = g_new(Score, count);
     for (int i = 0; i < count; i++)
         scores[i] = (Score){.value = gs_metrics_get(point->runs[i]->metrics, analysis->metric)};
-    score_lost_jobs(analysis, point, scores);
+    g_autofree int *holders = g_new(int, analysis->contender_count);
+    score_lost_jobs(analysis, point, scores, holders);
     GsRanking ranking =
         rank_scores(analysis, point->name, scores, point->replications, BLOCKS_ARE_REPLICATIONS);
+    for (int place = 0; place < analysis->contender_count; place++)
+        ranking.standings[place].held_by = holders[ranking.standings[place].contender];
     if (analysis->baseline >= 0)
         adopt_baseline_tests(analysis, point, &ranking);
     return ranking;
@@ -84,6 +87,7 @@ static GsRanking rank_points(const GsAnalysis *analysis, const char *class_name)
             const int contender = standing->contender;
             g_array_index(scores, Score, first + contender) = (Score){
                 .setback = standing->setback,
+                .jobs = -standing->jobs_behind,
                 .value = gs_point_estimate(analysis, point, contender, analysis->metric).mean};
         }
         blocks++;

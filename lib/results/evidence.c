@@ -16,6 +16,15 @@ bool has_figure(const GsAnalysis *analysis, int contender) {
     return false;
 }
 
+const GsStanding *runner_up(const GsAnalysis *analysis, const GsRanking *ranking) {
+    for (int place = leader_count(analysis, ranking); place < analysis->contender_count; place++) {
+        const GsStanding *next = &ranking->standings[place];
+        if (has_figure(analysis, next->contender) || next->setback > ranking->standings[0].setback)
+            return next;
+    }
+    return NULL;
+}
+
 int sole_leader(const GsAnalysis *analysis, const GsPoint *point) {
     return leader_count(analysis, &point->ranking) == 1 ? point->ranking.standings[0].contender
                                                         : -1;

@@ -45,7 +45,9 @@ static LossRule rule_for(const char *metric) {
 typedef struct {
     double badness, jobs, starved; /* means */
     double longest_wait, longest;  /* that any of its jobs took */
-    int ahead; /* unplaced contenders that it may not rank above; -1 once it is placed */
+    int ahead;   /* unplaced contenders that it may not rank above; -1 once it is placed */
+    int setback; /* the least that it can have, until it is placed */
+    int holder;  /* as a standing's held_by */
 } Entrant;
 
 typedef struct {
@@ -101,7 +103,7 @@ bool lose_different_jobs(const GsAnalysis *analysis, const GsPoint *point, int f
 static Entrant enter(const GsAnalysis *analysis, const GsPoint *point, int contender,
                      Score *scores) {
     const double mean = gs_point_estimate(analysis, point, contender, analysis->metric).mean;
-    Entrant entrant = {.badness = badness_of(mean, analysis->more_is_better)};
+    Entrant entrant = {.badness = badness_of(mean, analysis->more_is_better), .holder = -1};
     for (int i = 0; i < point->replications; i++) {
         const int index = i * analysis->contender_count + contender;
         const GsRun *run = point->runs[index];
@@ -117,36 +119,55 @@ static Entrant enter(const GsAnalysis *analysis, const GsPoint *point, int conte
     return entrant;
 }
 
-/* There is always one, since a contender stays behind only those with more jobs. */
-static int best_that_may_follow(const Field *field) {
-    int best = -1;
-    for (int i = 0; i < field->count; i++)
-        if (field->entrants[i].ahead == 0 &&
-            (best < 0 || field->entrants[i].badness < field->entrants[best].badness))
-            best = i;
+static bool goes_before(const Entrant *one, const Entrant *other) {
+    return gs_same_figure(one->badness, other->badness) ? one->setback < other->setback
+                                                        : one->badness < other->badness;
+}
+
+/* NULL once all are placed. Until then there is one, since a contender stays behind only those with
+ * more jobs. */
+static const Entrant *best_that_may_follow(const Field *field) {
+    const Entrant *best = NULL;
+    for (const Entrant *each = field->entrants; each < field->entrants + field->count; each++)
+        if (each->ahead == 0 && (!best || goes_before(each, best)))
+            best = each;
     return best;
 }
 
-static void place_all(const Field *field, Score *scores) {
-    g_autofree int *least_setback = g_new0(int, field->count);
-    for (int i = 0; i < field->count; i++)
-        for (int rival = 0; rival < field->count; rival++)
-            field->entrants[i].ahead += stays_behind(field, i, rival);
-    for (int place = 0, setback = 0; place < field->count; place++) {
-        const int next = best_that_may_follow(field);
-        setback = MAX(setback, least_setback[next]);
-        field->entrants[next].ahead = -1;
-        for (int i = 0; i < field->replications; i++)
-            scores[i * field->count + next].setback = setback;
-        for (int i = 0; i < field->count; i++)
-            if (stays_behind(field, i, next)) {
-                field->entrants[i].ahead--;
-                least_setback[i] = setback + 1;
-            }
+static void place(const Field *field, int contender, int setback) {
+    Entrant *placed = &field->entrants[contender];
+    placed->ahead = -1;
+    placed->setback = setback;
+    for (int i = 0; i < field->count; i++) {
+        Entrant *held = &field->entrants[i];
+        if (!stays_behind(field, i, contender))
+            continue;
+        if (held->setback <= setback || placed->jobs > field->entrants[held->holder].jobs)
+            held->holder = contender;
+        held->ahead--;
+        held->setback = setback + 1;
     }
 }
 
-void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *scores) {
+/* Those that tie are placed together, so that the order of listing puts nobody between them. */
+static void place_all(const Field *field) {
+    for (int i = 0; i < field->count; i++)
+        for (int rival = 0; rival < field->count; rival++)
+            field->entrants[i].ahead += stays_behind(field, i, rival);
+    int setback = 0;
+    for (const Entrant *best; (best = best_that_may_follow(field));) {
+        setback = MAX(setback, best->setback);
+        for (int i = 0; i < field->count; i++) {
+            const Entrant *each = &field->entrants[i];
+            if (each->ahead == 0 && each->setback <= setback &&
+                gs_same_figure(each->badness, best->badness))
+                place(field, i, setback);
+        }
+    }
+}
+
+void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *scores,
+                     int *holders) {
     const int count = analysis->contender_count;
     g_autofree Entrant *entrants = g_new(Entrant, count);
     bool jobs_differ = false;
@@ -154,8 +175,12 @@ void score_lost_jobs(const GsAnalysis *analysis, const GsPoint *point, Score *sc
         entrants[i] = enter(analysis, point, i, scores);
         jobs_differ |= entrants[i].jobs != entrants[0].jobs;
     }
-    if (jobs_differ && rule_for(analysis->metric).effect != EFFECT_COUNTED)
-        place_all(&(Field){scores, point->replications, count, rule_for(analysis->metric).effect,
-                           entrants},
-                  scores);
+    const Effect effect = rule_for(analysis->metric).effect;
+    if (jobs_differ && effect != EFFECT_COUNTED)
+        place_all(&(Field){scores, point->replications, count, effect, entrants});
+    for (int i = 0; i < count; i++) {
+        holders[i] = entrants[i].holder;
+        for (int k = 0; k < point->replications; k++)
+            scores[k * count + i].setback = entrants[i].setback;
+    }
 }

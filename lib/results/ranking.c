@@ -250,12 +250,15 @@ static int compare_standings(const void *first, const void *second, void *data) 
                      (Score){mean_logarithm(trial, other->contender), .setback = other->setback});
 }
 
-/* The verdict tests the first of those that tie, and the baseline's tests are the planned ones. */
+/* The verdict speaks of the first of those that tie. That is the one that loses the fewest jobs, or
+ * else the baseline, whose tests are the planned ones. */
 static int compare_places(const void *first, const void *second, void *data) {
-    const int order = compare_standings(first, second, data);
-    const int baseline = ((const Trial *)data)->baseline;
-    const GsStanding *one = first, *other = second;
-    return order ? order : (other->contender == baseline) - (one->contender == baseline);
+    const Trial *trial = data;
+    const int one = ((const GsStanding *)first)->contender,
+              other = ((const GsStanding *)second)->contender;
+    int order = compare_standings(first, second, data);
+    order = order ? order : compare_figures(trial->means[other].jobs, trial->means[one].jobs);
+    return order ? order : (other == trial->baseline) - (one == trial->baseline);
 }
 
 GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score *scores, int blocks,
@@ -273,7 +276,8 @@ GsRanking rank_scores(const GsAnalysis *analysis, const char *name, const Score 
         for (size_t block = 0; block < (size_t)blocks; block++)
             sum += ranks[block * count + i];
         means[i] = mean_score(&trial, i);
-        ranking.standings[i] = (GsStanding){i, sum / blocks, means[i].setback, .p_value = NAN};
+        ranking.standings[i] =
+            (GsStanding){i, sum / blocks, means[i].setback, .held_by = -1, .p_value = NAN};
     }
     g_qsort_with_data(ranking.standings, count, sizeof(GsStanding), compare_places, &trial);
     for (GsStanding *each = ranking.standings; each < ranking.standings + count; each++) {

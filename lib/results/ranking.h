@@ -5,7 +5,7 @@
 
 typedef struct {
     double value; /* of the metric */
-    double jobs;  /* that a replication did not lose */
+    double jobs;  /* that were not lost; only differences within a block matter */
     int setback;  /* for losing jobs at the point; it decides before the value does */
 } Score;
 

@@ -30,6 +30,10 @@ static inline const GsStanding *standing_of(const GsRanking *ranking, int conten
 /* How many share the lead. */
 int leader_count(const GsAnalysis *analysis, const GsRanking *ranking);
 
+/* The best of those that the leaders beat; NULL if there is none. One that lacks the metric can
+ * only be beaten by lost jobs. */
+const GsStanding *runner_up(const GsAnalysis *analysis, const GsRanking *ranking);
+
 /* Whether any of the contender's runs has the ranked metric. */
 bool has_figure(const GsAnalysis *analysis, int contender);
 

@@ -30,6 +30,9 @@ static json_t *point_to_json(const GsAnalysis *analysis, const GsPoint *point) {
             "p", number_or_null(standing->p_value));
         if (standing->blocks_by_jobs > 0)
             json_object_set_new(entry, "more_jobs_lost", json_real(standing->jobs_behind));
+        if (standing->held_by >= 0)
+            json_object_set_new(entry, "held_by",
+                                text_to_json(analysis->contenders[standing->held_by]));
         json_array_append_new(ranking, entry);
     }
     return json_pack("{so so}", "parameters", parameters_of(analysis, point), "ranking", ranking);

@@ -3,6 +3,7 @@
 
 #include "lib/results/bounds.h"
 #include "lib/results/grouping.h"
+#include "lib/results/loss_wording.h"
 #include "lib/results/trade_off.h"
 
 enum {
@@ -27,17 +28,6 @@ static void add_leaders(GString *text, const GsAnalysis *analysis, const GsRanki
                     name_leaders(text, analysis, ranking) > 1 ? " tie for first" : " comes first");
 }
 
-/* The best of those that the leaders beat; NULL if there is none. One that lacks the metric can
- * only be beaten by lost jobs. */
-static const GsStanding *runner_up(const GsAnalysis *analysis, const GsRanking *ranking) {
-    for (int place = leader_count(analysis, ranking); place < analysis->contender_count; place++) {
-        const GsStanding *next = &ranking->standings[place];
-        if (has_figure(analysis, next->contender) || next->setback > ranking->standings[0].setback)
-            return next;
-    }
-    return NULL;
-}
-
 static char *format_mean(const GsAnalysis *analysis, const GsPoint *point,
                          const GsStanding *standing) {
     const double mean =
@@ -60,32 +50,21 @@ static void add_ratio(GString *text, const GsAnalysis *analysis, const GsStandin
                            analysis->contenders[next->contender]);
 }
 
-/* Of the jobs that a contender loses beyond the leader's. */
-static bool most_starve(const GsAnalysis *analysis, const GsPoint *point, const GsStanding *next) {
-    const int leader = point->ranking.standings[0].contender;
-    const double starved = gs_point_estimate(analysis, point, next->contender, "starved").mean -
-                           gs_point_estimate(analysis, point, leader, "starved").mean;
-    return starved > next->jobs_behind / 2;
-}
-
 static void add_margin_at_point(GString *text, const GsAnalysis *analysis, const GsPoint *point) {
     const GsStanding *next = runner_up(analysis, &point->ranking);
     const char *rival = analysis->contenders[next->contender];
     g_autofree char *own = format_mean(analysis, point, point->ranking.standings);
     g_autofree char *other = format_mean(analysis, point, next);
-    g_autofree char *lost = gs_round_number(next->jobs_behind);
     g_autofree char *label = metric_label(analysis, analysis->metric);
-    if (next->blocks_by_jobs > 0)
-        g_string_append_printf(text,
-                               " by jobs lost: %s loses %s more%s, so its %s of %s against %s "
-                               "does not count",
-                               rival, lost,
-                               most_starve(analysis, point, next) ? " by starving them" : "", label,
-                               other, own);
-    else if (ratio_favours_leader(analysis, next))
+    if (next->blocks_by_jobs > 0) {
+        add_excess_losses(g_string_append(text, " by jobs lost: "), analysis, point, next);
+        g_string_append_printf(text, ", so its %s of %s against %s does not count", label, other,
+                               own);
+    } else if (ratio_favours_leader(analysis, next)) {
         add_ratio(text, analysis, next);
-    else
+    } else {
         g_string_append_printf(text, " with %s %s against %s for %s", label, own, other, rival);
+    }
 }
 
 static void add_margin_overall(GString *text, const GsAnalysis *analysis) {
@@ -97,7 +76,8 @@ static void add_margin_overall(GString *text, const GsAnalysis *analysis) {
                            point_word(analysis->results, true));
     if (ratio_favours_leader(analysis, next))
         add_ratio(text, analysis, next);
-    else if (next->blocks_by_jobs > 0 && next->setback > ranking->standings[0].setback)
+    else if (next->blocks_by_jobs > 0 && next->setback > ranking->standings[0].setback &&
+             next->jobs_behind > 0)
         g_string_append_printf(text, " with fewer jobs lost than %s",
                                analysis->contenders[next->contender]);
     else
@@ -187,22 +167,6 @@ void add_lone_replication(Finding *finding, const GsAnalysis *analysis) {
                            ADVISED_RUNS);
 }
 
-/* Those past the runner-up whose figure, at least as good as the leader's, would puzzle. */
-static void add_losers(GString *text, const GsAnalysis *analysis, const GsRanking *ranking) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const GsStanding *next = runner_up(analysis, ranking) + 1;
-         next < ranking->standings + analysis->contender_count; next++)
-        if (next->blocks_by_jobs > 0 && next->setback > ranking->standings[0].setback)
-            g_ptr_array_add(names, analysis->contenders[next->contender]);
-    if (names->len == 0)
-        return;
-    g_string_append(text, runner_up(analysis, ranking)->blocks_by_jobs > 0
-                              ? " Lost jobs also put back "
-                              : " Lost jobs put back ");
-    add_list(text, names, "and");
-    g_string_append_c(text, '.');
-}
-
 static bool is_repeated_exactly(const GsAnalysis *analysis, const GsPoint *point, int contender) {
     return point->replications > 1 &&
            isnan(gs_point_estimate(analysis, point, contender, analysis->metric).margin);
@@ -242,11 +206,11 @@ static void judge_point(Finding *finding, const GsAnalysis *analysis, const GsPo
     add_margin_at_point(text, analysis, point);
     const GsStanding *next = runner_up(analysis, ranking);
     g_autofree char *lost = gs_round_number(fabs(next->jobs_behind));
-    if (next->setback > 0 && next->blocks_by_jobs == 0)
+    if (next->setback > 0 && next->blocks_by_jobs == 0 && next->jobs_behind > 0)
         g_string_append_printf(text, ", and with fewer jobs lost, by %s", lost);
-    else if (next->jobs_behind < 0)
-        g_string_append_printf(text, ", but with more jobs lost, by %s", lost);
     add_chance(text, next->p_value);
+    if (next->jobs_behind < 0) /* after the p, which is not a test of this */
+        g_string_append_printf(text, ", but with more jobs lost, by %s", lost);
     add_trust(finding, analysis, point);
     add_losers(finding->detail, analysis, ranking);
 }
@@ -339,31 +303,6 @@ static void judge_ranking(Finding *finding, const GsAnalysis *analysis) {
         judge_point(finding, analysis, point_at(analysis, 0));
 }
 
-/* Figures alone would flatter whichever of the two loses more jobs. */
-static void add_losses_against(GString *text, const GsAnalysis *analysis, int contender,
-                               int rival) {
-    guint by_contender = 0, by_rival = 0;
-    for (guint i = 0; i < analysis->points->len; i++) {
-        const GsRanking *ranking = &point_at(analysis, i)->ranking;
-        const GsStanding *own = standing_of(ranking, contender);
-        const GsStanding *other = standing_of(ranking, rival);
-        by_contender += own->setback > other->setback && own->jobs_behind > other->jobs_behind;
-        by_rival += other->setback > own->setback && other->jobs_behind > own->jobs_behind;
-    }
-    if (by_contender + by_rival == 0)
-        return;
-    const GsRanking *first = &point_at(analysis, 0)->ranking;
-    g_autofree char *excess = gs_round_number(
-        fabs(standing_of(first, contender)->jobs_behind - standing_of(first, rival)->jobs_behind));
-    g_string_append_printf(text, "; %s loses more jobs",
-                           analysis->contenders[by_contender > 0 ? contender : rival]);
-    if (analysis->points->len > 1)
-        g_string_append_printf(text, " at %u of the points",
-                               by_contender > 0 ? by_contender : by_rival);
-    else
-        g_string_append_printf(text, ", by %s", excess);
-}
-
 /* The baseline, or else the best that is no subject, or else the runner-up. */
 static int choose_rival(const GsAnalysis *analysis) {
     const GsStanding *standings = analysis->overall.standings;
@@ -392,6 +331,7 @@ static void add_challenge(GString *text, const GsAnalysis *analysis) {
             continue;
         add_trade_off(g_string_append(text, separator), analysis, *subject, rival);
         add_losses_against(text, analysis, *subject, rival);
+        add_losses_against(text, analysis, rival, *subject);
         separator = ". ";
     }
 }

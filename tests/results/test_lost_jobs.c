@@ -2,6 +2,8 @@
 #include "tests/results/made.h"
 #include "tests/support/harness.h"
 
+#include <gridspan/random.h>
+
 enum {
     MOST_REPLICATIONS = 4,
     JOBS = 100000,
@@ -146,6 +148,60 @@ static void the_order_does_not_depend_on_the_listing(void) {
         }
 }
 
+/* a's losses could be chance beside the others', while c always loses one more than b. */
+static void the_one_that_holds_a_contender_back_is_named(void) {
+    Entry entries[] = {{9, .rejected = {0, 900}}, {9, .rejected = {5, 5}}, {9, .rejected = {6, 6}}};
+    g_autoptr(GsResults) level = make_sweep(1, 3, 2, entries);
+    g_autoptr(GsAnalysis) tie = gs_analysis_new(level, "makespan", NULL);
+    CU_ASSERT(says(tie, "b and a tie for first by jobs lost: c loses 1 more than b,"));
+    entries[0].figure = 8;
+    entries[2].figure = 7;
+    g_autoptr(GsResults) spread = make_sweep(1, 3, 2, entries);
+    g_autoptr(GsAnalysis) chain = gs_analysis_new(spread, "makespan", NULL);
+    CU_ASSERT(says(chain, "a comes first with") &&
+              says(chain, "put back c (which loses more than b)"));
+}
+
+static void assert_losses_are_told_truly(const GsAnalysis *analysis, const Entry *entries) {
+    const GsStanding *standings = analysis->overall.standings;
+    for (const GsStanding *own = standings; own < standings + analysis->contender_count; own++) {
+        CU_ASSERT(own->blocks_by_jobs == 0 || own->held_by >= 0);
+        if (own->held_by < 0)
+            continue;
+        const int *lost = entries[own->contender].rejected, *fewer = entries[own->held_by].rejected;
+        CU_ASSERT(lost[0] + lost[1] > fewer[0] + fewer[1]);
+    }
+    CU_ASSERT(!says(analysis, "loses -") && !says(analysis, "loses 0 more"));
+}
+
+static void random_fields_rank_alike_in_reverse(void) {
+    enum {
+        COUNT = 5
+    };
+    GsRandom random = gs_random(gs_seed(1, 0), "fields");
+    for (int trial = 0; trial < 300; trial++) {
+        Entry entries[COUNT] = {0}, reversed[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            entries[i].figure = 7 + gs_random_below(&random, 3);
+            for (int k = 0; k < 2; k++)
+                entries[i].rejected[k] = gs_random_below(&random, 4);
+            reversed[COUNT - 1 - i] = entries[i];
+        }
+        g_autoptr(GsResults) first = make_sweep(1, COUNT, 2, entries);
+        g_autoptr(GsResults) second = make_sweep(1, COUNT, 2, reversed);
+        g_autoptr(GsAnalysis) one = gs_analysis_new(first, "makespan", NULL);
+        g_autoptr(GsAnalysis) other = gs_analysis_new(second, "makespan", NULL);
+        assert_losses_are_told_truly(one, entries);
+        int setbacks[COUNT];
+        for (int i = 0; i < COUNT; i++)
+            setbacks[COUNT - 1 - one->overall.standings[i].contender] =
+                one->overall.standings[i].setback;
+        for (int i = 0; i < COUNT; i++)
+            CU_ASSERT_EQUAL(other->overall.standings[i].setback,
+                            setbacks[other->overall.standings[i].contender]);
+    }
+}
+
 static void jobs_count_inside_each_point(void) {
     const Entry quick = {.figure = 8}, slow = {.figure = 9}, dropping = {8, .rejected = {500}};
     g_autoptr(GsResults) results =
@@ -164,4 +220,5 @@ static void jobs_count_inside_each_point(void) {
 TEST_MAIN(TEST(losses_decide_when_they_matter), TEST(a_few_lost_jobs_in_millions_do_not_decide),
           TEST(jobs_that_an_older_run_left_out_are_lost), TEST(jobs_break_a_tie_at_the_horizon),
           TEST(the_order_does_not_depend_on_the_listing), TEST(jobs_count_inside_each_point),
-          TEST(a_leader_owns_up_to_its_losses))
+          TEST(a_leader_owns_up_to_its_losses), TEST(the_one_that_holds_a_contender_back_is_named),
+          TEST(random_fields_rank_alike_in_reverse))
