@@ -122,13 +122,14 @@ static void keep_earliest(Gantt *gantt) {
     g_array_set_size(gantt->slices, gantt->allowance);
 }
 
+/* It gives no wait, since jobs.csv does not tell how long a job ran before it was suspended. */
 static char *describe(const GsJobRecord *job, const char *resource) {
     g_autofree char *details = g_strdup_printf(
-        "Job %.60s of %.60s%s%.60s%s: %d %s on %.60s. Started at %.10g s, waited %.7g s, "
+        "Job %.60s of %.60s%s%.60s%s: %d %s on %.60s. Arrived at %.10g s, started at %.10g s, "
         "ran %.7g s%s%.100s.",
         job->name, job->user, job->submitter ? " (user " : "", job->submitter ? job->submitter : "",
-        job->submitter ? ")" : "", job->pes, job->pes == 1 ? "PE" : "PEs", resource, job->start,
-        job->start - job->arrival - job->ran, job->stop - job->start, job->reason ? "; " : "",
+        job->submitter ? ")" : "", job->pes, job->pes == 1 ? "PE" : "PEs", resource, job->arrival,
+        job->start, job->stop - job->start, job->reason ? "; " : "",
         job->reason ? job->reason : "");
     return g_ref_string_new(details);
 }

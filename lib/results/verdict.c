@@ -126,13 +126,16 @@ static int fewest_matrices(const GsAnalysis *analysis) {
     return count;
 }
 
-void add_chance(GString *text, double p_value) {
+static void add_test(GString *text, double p_value, const char *if_clear, const char *if_unclear) {
     if (isnan(p_value))
         return;
-    g_string_append(text, p_value < GS_SIGNIFICANCE ? ", which is unlikely to be chance ("
-                                                    : ", though that could be chance (");
+    g_string_append_printf(text, "%s (", p_value < GS_SIGNIFICANCE ? if_clear : if_unclear);
     add_p_value(text, p_value);
     g_string_append_c(text, ')');
+}
+
+void add_chance(GString *text, double p_value) {
+    add_test(text, p_value, ", which is unlikely to be chance", ", though that could be chance");
 }
 
 /* Says of the others what is not so of the runner-up. The advice, which may be NULL, is for a lead
@@ -206,9 +209,14 @@ static void judge_point(Finding *finding, const GsAnalysis *analysis, const GsPo
     add_margin_at_point(text, analysis, point);
     const GsStanding *next = runner_up(analysis, ranking);
     g_autofree char *lost = gs_round_number(fabs(next->jobs_behind));
-    if (next->setback > 0 && next->blocks_by_jobs == 0 && next->jobs_behind > 0)
+    if (next->setback > 0 && next->blocks_by_jobs == 0 && next->jobs_behind > 0) {
         g_string_append_printf(text, ", and with fewer jobs lost, by %s", lost);
-    add_chance(text, next->p_value);
+        /* The p is of the stronger of the two leads, so it is said of neither. */
+        add_test(text, next->p_value, "; that order is unlikely to be chance",
+                 "; that order could be chance");
+    } else {
+        add_chance(text, next->p_value);
+    }
     if (next->jobs_behind < 0) /* after the p, which is not a test of this */
         g_string_append_printf(text, ", but with more jobs lost, by %s", lost);
     add_trust(finding, analysis, point);

@@ -78,7 +78,7 @@ sed 's/<scenario /&horizon="3000" /' small.xml >steady.xml
 gridspan run steady.xml --set jobs=1e6 --set 'gap=exponential(4s)' --scheduler mct,round-robin --runs 8
 holds out "mct comes first with mean response" "unlikely to be chance"
 gridspan run steady.xml --set jobs=1e6 --scheduler mct,round-robin --runs 8 --metric makespan
-holds out "mct comes first" "fewer jobs lost" "unlikely to be chance"
+holds out "mct comes first" "fewer jobs lost" "that order is unlikely to be chance"
 # Nor does the noise in two equal backlogs.
 echo '<scenario horizon="20000"><param name="gap" value="2,3"/><resource count="2"><machine pes="2"/></resource>
   <user><generate until="30000" interarrival="exponential(${gap})" length="exponential(10000)"/></user>

@@ -66,7 +66,7 @@ function checkGantt() {
   const plot = shown(".plot")[0], details = shown(".details")[0];
   enter(shown("input[type=search]")[0], id, new KeyboardEvent("keydown", { key: "Enter" }));
   expect(details.textContent.startsWith(`Job ${id} of a "b", & </title>: `), "a search finds the job");
-  expect(Math.abs(details.textContent.match(/Started at (\S+) s/)[1] - start) < 1e-3, "its details are its own");
+  expect(Math.abs(details.textContent.match(/started at (\S+) s/)[1] - start) < 1e-3, "its details are its own");
   enter(shown("input[type=search]")[0], "", new Event("input"));
 
   // A finger finds it where the ticks and its resource's name say that it is.
