@@ -8,7 +8,6 @@ struct GsRegistry {
     GHashTable *aliases;
     GPtrArray *modules;
     GPtrArray *built_ins;
-    GPtrArray *yielding; /* those of them that give way to a plugin of their name */
 };
 
 /* These names always mean the built-in type, and the list never grows. So a later built-in type
@@ -39,7 +38,6 @@ GsRegistry *gs_registry_new_empty(void) {
     registry->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     registry->modules = g_ptr_array_new_with_free_func(close_module);
     registry->built_ins = g_ptr_array_new();
-    registry->yielding = g_ptr_array_new();
     return registry;
 }
 
@@ -51,20 +49,12 @@ void gs_registry_free(GsRegistry *registry) {
     g_hash_table_unref(registry->aliases);
     g_ptr_array_unref(registry->modules);
     g_ptr_array_unref(registry->built_ins);
-    g_ptr_array_unref(registry->yielding);
     g_free(registry);
 }
 
 void registry_mark_built_ins(GsRegistry *registry) {
-    for (GsKind kind = 0; kind < GS_KIND_COUNT; kind++) {
-        g_auto(GStrv) reserved =
-            g_strsplit(reserved_names[kind] ? reserved_names[kind] : "", " ", 0);
+    for (GsKind kind = 0; kind < GS_KIND_COUNT; kind++)
         g_ptr_array_extend(registry->built_ins, registry->types[kind], NULL, NULL);
-        const GsType *type = NULL;
-        for (size_t i = 0; (type = gs_registry_nth(registry, kind, i)); i++)
-            if (!g_strv_contains((const char *const *)reserved, type->name))
-                g_ptr_array_add(registry->yielding, (void *)type);
-    }
 }
 
 bool registry_is_built_in(const GsRegistry *registry, const GsType *type) {
@@ -100,11 +90,19 @@ static bool check_type(const GsType *type, GError **error) {
     return true;
 }
 
+/* Whether it gives way to a plugin of its name. */
+static bool yields(const GsRegistry *registry, const GsType *type) {
+    const char *names = reserved_names[type->kind];
+    g_auto(GStrv) reserved = g_strsplit(names ? names : "", " ", 0);
+    return registry_is_built_in(registry, type) &&
+           !g_strv_contains((const char *const *)reserved, type->name);
+}
+
 bool gs_registry_add(GsRegistry *registry, const GsType *type, GError **error) {
     if (!check_type(type, error))
         return false;
     void *holder = (void *)find_by_name(registry, type->kind, type->name);
-    if (holder && g_ptr_array_remove(registry->yielding, holder))
+    if (holder && yields(registry, holder))
         g_ptr_array_remove(registry->types[type->kind], holder);
     else if (holder)
         return gs_input_error(error, "a %s named '%s' exists already; change the plugin's .name",
